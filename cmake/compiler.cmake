@@ -1,0 +1,42 @@
+# Flags that users of the core share with it, the SIMD width they imply, and our own warnings.
+
+include(CheckCXXSymbolExists)
+
+target_compile_features(landau_core PUBLIC cxx_std_20)
+# Strict ISO mode would forbid fused multiply-adds.
+target_compile_options(landau_core PUBLIC -ffp-contract=fast -fno-math-errno)
+if(LANDAU_ARCHITECTURE)
+  set(CMAKE_REQUIRED_FLAGS -march=${LANDAU_ARCHITECTURE})
+  target_compile_options(landau_core PUBLIC ${CMAKE_REQUIRED_FLAGS})
+endif()
+
+check_cxx_symbol_exists(__AVX512F__ "" LANDAU_${LANDAU_ARCHITECTURE}_HAS_AVX512)
+check_cxx_symbol_exists(__AVX__ "" LANDAU_${LANDAU_ARCHITECTURE}_HAS_AVX)
+unset(CMAKE_REQUIRED_FLAGS)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(LANDAU_ON_GPU ON)
+  set(LANDAU_SIMD_BYTES 0)
+elseif(LANDAU_${LANDAU_ARCHITECTURE}_HAS_AVX512)
+  set(LANDAU_SIMD_BYTES 64)
+elseif(LANDAU_${LANDAU_ARCHITECTURE}_HAS_AVX)
+  set(LANDAU_SIMD_BYTES 32)
+else()
+  set(LANDAU_SIMD_BYTES 16)
+endif()
+
+if(Kokkos_ENABLE_CUDA)
+  target_compile_options(landau_core PUBLIC --expt-relaxed-constexpr)
+endif()
+
+function(landau_enable_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+    $<$<BOOL:${LANDAU_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+landau_enable_warnings(landau_core)
+
+# GNU ld takes 20 s over the hundreds of libraries that deal.II brings, and gold 2 s.
+if(PROJECT_IS_TOP_LEVEL AND LANDAU_WITH_DEAL_II)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=gold LANDAU_HAS_GOLD)
+  add_link_options($<$<BOOL:${LANDAU_HAS_GOLD}>:-fuse-ld=gold>)
+endif()

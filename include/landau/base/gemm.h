@@ -1,0 +1,80 @@
+#pragma once
+
+#include <landau/base/host_matrix.h>
+#include <landau/base/rows.h>
+
+#include <memory>
+#include <span>
+
+namespace Landau
+{
+/// A constant dense matrix in device memory, laid out for Gemm.
+template <class T>
+struct DeviceMatrix
+{
+  DeviceMatrix() = default;
+  DeviceMatrix(const std::string &label, const HostMatrix &matrix);
+
+  int n_rows = 0;
+  int n_columns = 0;
+  DeviceView<T *> entries;
+};
+
+/// A pointer as an entry of a view, which would take `float *` for one more dimension.
+struct FloatPointer
+{
+  float *address;
+};
+
+/// Matrices of equal height side by side, and the rows that they act on one below the other.
+struct BlockRow
+{
+  std::span<const DeviceMatrix<double> *const> matrices;
+  ConstVector src;
+};
+
+/// Where Gemm::multiply_butterfly() puts a row.
+struct ButterflyRow
+{
+  int sum, difference;
+  double sign;
+};
+
+/// Products of constant matrices with the columns of a tile.
+///
+/// CUDA builds call cuBLAS. Others use a Kokkos kernel on matrices that are packed once: tiles are
+/// so narrow that BLAS, which packs at every call, spends a quarter of its time on that.
+class Gemm
+{
+public:
+  /// Columns in a chunk of multiply_chunks().
+  static constexpr int chunk_width = on_gpu ? 128 : simd_width<float>;
+
+  Gemm();
+  ~Gemm();
+
+  /// dst = product, or dst += product.
+  void multiply(Vector dst, const BlockRow &product, const Columns &columns, bool add = false);
+
+  void multiply(Vector dst, const DeviceMatrix<double> &matrix, ConstVector src,
+                const Columns &columns, bool add = false);
+
+  /// With rows a_i and b_i of the two products, writes or adds a_i + b_i and sign × (a_i − b_i) to
+  /// the rows of @p dst that rows[i] names, in device memory. This is always our own kernel.
+  static void multiply_butterfly(Vector dst, const ButterflyRow *rows, const BlockRow &a,
+                                 const BlockRow &b, const Columns &columns, bool add);
+
+  /// The most matrices in a BlockRow.
+  static constexpr int max_blocks = 8;
+
+  /// For each of @p n_chunks contiguous arrays of @p size rows and chunk_width columns,
+  /// dst[c] = matrices[c] × src[c]. The three arrays of pointers are in device memory, and
+  /// @p matrices points to the entries of square DeviceMatrix objects.
+  void multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
+                       const FloatPointer *src, int size, int n_chunks) const;
+
+private:
+  struct Library;
+  std::unique_ptr<Library> library;
+};
+} // namespace Landau

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace Landau
+{
+/// A dense matrix on the host, stored by rows, for set-up work.
+class HostMatrix
+{
+public:
+  HostMatrix(const int n_rows, const int n_columns)
+      : rows(n_rows), columns(n_columns), entries(static_cast<std::size_t>(n_rows) * n_columns)
+  {
+  }
+
+  int n_rows() const { return rows; }
+  int n_columns() const { return columns; }
+  double &operator()(const int i, const int j) { return entries[index(i, j)]; }
+  const double &operator()(const int i, const int j) const { return entries[index(i, j)]; }
+
+  /// Replaces the matrix by its inverse. If there is none, its entries become NaN.
+  void invert();
+
+private:
+  std::size_t index(const int i, const int j) const
+  {
+    return static_cast<std::size_t>(i) * columns + j;
+  }
+
+  int rows;
+  int columns;
+  std::vector<double> entries;
+};
+
+struct LowRankFactors
+{
+  HostMatrix left;
+  HostMatrix right;
+};
+
+/// Factors with |A − left × right|_ij ≤ row_bounds_i × column_bounds_j, if Gaussian elimination
+/// with complete pivoting finds some of rank @p max_rank or less.
+std::optional<LowRankFactors> compress(HostMatrix matrix, std::span<const double> row_bounds,
+                                       std::span<const double> column_bounds, int max_rank);
+} // namespace Landau

@@ -1,0 +1,231 @@
+#pragma once
+
+#include <landau/base/rows.h>
+
+namespace Landau
+{
+/// The entries of some Rows that belong to one thread's lanes, read and written as Packs.
+template <class T>
+struct Lanes
+{
+  T *data;
+  int stride;
+
+  LANDAU_INLINE Pack operator[](const int row) const { return load(address(row)); }
+  LANDAU_INLINE void set(const int row, const Pack x) const { store(address(row), x); }
+  LANDAU_INLINE Lanes from(const int row) const { return {address(row), stride}; }
+
+  /// Adds @p x. A GPU does not wait for the old value; the order of sums is still the program's.
+  LANDAU_INLINE void add(const int row, const Pack x) const
+  {
+#if LANDAU_ON_GPU
+    Kokkos::atomic_add(address(row), x);
+#else
+    set(row, (*this)[row] + x);
+#endif
+  }
+
+  LANDAU_INLINE T *address(const int row) const
+  {
+    return data + std::ptrdiff_t{row} * stride;
+  }
+};
+
+/// term(0) + … + term(n − 1) in four partial sums, so that no addition waits for the last one.
+template <class Function>
+LANDAU_INLINE Pack sum_in_lanes(const int n, const Function &term)
+{
+  Pack sums[4] = {};
+  int i = 0;
+  for (; i + 4 <= n; i += 4) {
+    LANDAU_UNROLL
+    for (int k = 0; k < 4; ++k)
+      sums[k] += term(i + k);
+  }
+  for (; i < n; ++i)
+    sums[0] += term(i);
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+using TeamMember = Kokkos::TeamPolicy<ExecutionSpace>::member_type;
+
+/// The threads that work on @p team_width vertices or systems: one on the CPU, and on a GPU several
+/// workers of that many threads. All workers must reach each barrier(), sum() and any(), and all
+/// get the same result.
+template <int team_width>
+class LaneTeam
+{
+public:
+  static constexpr int width = team_width;
+
+#if LANDAU_ON_GPU
+  /// @p scratch has an entry for each of the @p n_threads.
+  LANDAU_INLINE LaneTeam(const TeamMember &member, double *scratch, const int n_threads,
+                         const int index, const int n_tasks)
+      : task(index % n_tasks), vertex(index / n_tasks * width + member.team_rank() % width),
+        worker(member.team_rank() / width), n_workers(n_threads / width), member(member),
+        partial_sums(scratch)
+  {
+  }
+
+  LANDAU_INLINE void barrier() const
+  {
+    member.team_barrier();
+  }
+
+  /// The sum over the workers, lane by lane.
+  LANDAU_INLINE Pack sum(Pack x) const
+  {
+    constexpr int per_warp = pack_width / width;
+    LANDAU_UNROLL
+    for (int offset = pack_width / 2; offset >= width; offset /= 2)
+      KOKKOS_IF_ON_DEVICE((x += Kokkos::shfl_down(x, offset, pack_width);))
+    const int lane = vertex % width;
+    if (worker % per_warp == 0)
+      partial_sums[worker / per_warp * width + lane] = x;
+    barrier();
+    Pack total = 0;
+    for (int warp = 0; warp < n_workers / per_warp; ++warp)
+      total += partial_sums[warp * width + lane];
+    barrier();
+    return total;
+  }
+
+  /// The sum of term(i) for i < @p n, shared among the workers as in for_each().
+  template <class Function>
+  LANDAU_INLINE Pack sum(const int n, const Function &term) const
+  {
+    Pack own = 0;
+    for_each(0, n, [&](const int i) { own += term(i); });
+    return sum(own);
+  }
+
+  /// Whether @p mask, which all workers hold, is true in some lane.
+  LANDAU_INLINE bool any(const Mask mask) const
+  {
+    int found = mask;
+    if constexpr (width > 1)
+      member.team_reduce(Kokkos::Max<int>(found));
+    return found != 0;
+  }
+#else
+  LANDAU_INLINE LaneTeam(const int index, const int n_tasks)
+      : task(index % n_tasks), vertex(index / n_tasks * width)
+  {
+  }
+
+  LANDAU_INLINE void barrier() const {}
+  LANDAU_INLINE Pack sum(const Pack x) const
+  {
+    return x;
+  }
+
+  template <class Function>
+  LANDAU_INLINE Pack sum(const int n, const Function &term) const
+  {
+    return sum_in_lanes(n, term);
+  }
+
+  LANDAU_INLINE bool any(const Mask mask) const
+  {
+    bool found = false;
+    for (int lane = 0; lane < lane_width; ++lane)
+      found = found || mask[lane] != 0;
+    return found;
+  }
+#endif
+
+  template <class T>
+  LANDAU_INLINE Lanes<T> lanes(const Rows<T> &rows) const
+  {
+    return {rows.data + vertex, rows.stride};
+  }
+
+  /// Shares begin ≤ i < end among the workers. Equal ranges are shared alike, so a worker needs no
+  /// barrier to read what it wrote in an earlier loop.
+  template <class Function>
+  LANDAU_INLINE void for_each(const int begin, const int end, const Function &function) const
+  {
+    for (int i = begin + worker; i < end; i += n_workers)
+      function(i);
+  }
+
+  /// True for the one worker that writes results which all workers hold.
+  LANDAU_INLINE bool is_leader() const
+  {
+    return worker == 0;
+  }
+
+  /// The second index of the launch, such as the species.
+  int task;
+  /// The vertex of this thread's first lane.
+  int vertex;
+
+private:
+#if LANDAU_ON_GPU
+  int worker;
+  int n_workers;
+  const TeamMember &member;
+  double *partial_sums;
+#else
+  static constexpr int worker = 0;
+  static constexpr int n_workers = 1;
+#endif
+};
+
+/// Its lanes are a SIMD register or a warp.
+using PackTeam = LaneTeam<pack_width>;
+
+/// The same on a CPU. On a GPU a whole block works on one system.
+using SystemTeam = LaneTeam<lane_width>;
+
+#if LANDAU_ON_GPU
+template <class Functor, int n_threads>
+struct PackKernel
+{
+  LANDAU_INLINE void operator()(const TeamMember &member, double *scratch) const
+  {
+    functor(PackTeam(member, scratch, n_threads, member.league_rank(), n_tasks));
+  }
+
+  Functor functor;
+  int n_tasks;
+};
+
+/// Runs functor(member, scratch) on teams of @p n_threads, with @p n_scratch doubles of scratch
+/// memory.
+template <int max_threads, int n_resident, class Functor>
+void launch_teams(const char *label, const int n_teams, const int n_threads, const int n_scratch,
+                  const Functor &functor)
+{
+  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<max_threads, n_resident>> policy(
+      n_teams, n_threads);
+  policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(double) * n_scratch));
+  Kokkos::parallel_for(
+      label,
+      Kokkos::Experimental::require(policy,
+                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+      KOKKOS_LAMBDA(const TeamMember &member) {
+        functor(member,
+                static_cast<double *>(member.team_shmem().get_shmem(sizeof(double) * n_scratch)));
+      });
+}
+#endif
+
+/// Runs functor(team) for each pack of @p columns and each of @p n_tasks tasks, in one kernel.
+/// On a GPU a team has @p n_workers warps, and registers are rationed so that @p n_resident teams
+/// fit on a multiprocessor.
+template <int n_workers = 8, int n_resident = 2, class Functor>
+void for_each_pack(const char *label, const Columns &columns, const int n_tasks,
+                   const Functor &functor)
+{
+  const int n_teams = columns.count / pack_width * n_tasks;
+#if LANDAU_ON_GPU
+  constexpr int n_threads = n_workers * pack_width;
+  launch_teams<n_threads, n_resident>(label, n_teams, n_threads, n_threads,
+                                      PackKernel<Functor, n_threads>{functor, n_tasks});
+#else
+  for_each_index(label, n_teams, [=](const int index) { functor(PackTeam(index, n_tasks)); });
+#endif
+}
+} // namespace Landau

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(landau_test_main OBJECT main.cc)
+target_link_libraries(landau_test_main PUBLIC Landau::core GTest::gtest GTest::gmock
+  nlohmann_json::nlohmann_json)
+target_include_directories(landau_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(landau_test_main PUBLIC LANDAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+landau_enable_warnings(landau_test_main)
+
+# landau_add_suite(<layer> <sources>...): one executable of core tests, labelled with its layer.
+function(landau_add_suite layer)
+  add_executable(test-${layer} ${ARGN})
+  target_link_libraries(test-${layer} PRIVATE landau_test_main)
+  landau_enable_warnings(test-${layer})
+  gtest_discover_tests(test-${layer} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${layer})
+endfunction()
+
+foreach(layer IN LISTS LANDAU_LAYERS)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,1 @@
+landau_add_suite(base dense.cc)

@@ -1,0 +1,129 @@
+#include <support/random.h>
+
+#include <landau/base/gemm.h>
+#include <landau/base/pack_team.h>
+#include <landau/base/small_solve.h>
+
+#include <gtest/gtest.h>
+
+namespace Landau::Testing
+{
+namespace
+{
+HostMatrix random_matrix(const int n_rows, const int n_columns, const unsigned seed)
+{
+  HostMatrix matrix(n_rows, n_columns);
+  std::ranges::copy(random_values(n_rows * n_columns, seed), &matrix(0, 0));
+  return matrix;
+}
+
+std::vector<double> times(const HostMatrix &matrix, const std::vector<double> &x)
+{
+  std::vector<double> y(matrix.n_rows());
+  for (int i = 0; i < matrix.n_rows(); ++i)
+    for (int j = 0; j < matrix.n_columns(); ++j)
+      y[i] += matrix(i, j) * x[j];
+  return y;
+}
+
+TEST(Gemm, EqualsTheTripleLoopAtAwkwardSizes)
+{
+  Gemm gemm;
+  std::mt19937 random(1);
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const int m = 1 + random() % 70, k = 1 + random() % 70, n = 1 + random() % 70;
+    const Columns columns = Columns::for_vertices(n);
+    const HostMatrix matrix = random_matrix(m, k, seed);
+    const RandomRows src(k, columns, seed + 1), dst(m, columns, seed + 2);
+    const bool add = seed % 2 == 1;
+    std::vector<double> expected = times(matrix, src.column(n - 1));
+    if (add)
+      std::ranges::transform(expected, dst.column(n - 1), expected.begin(), std::plus());
+    gemm.multiply(dst.rows, {"Landau::test", matrix}, src.rows, columns, add);
+    EXPECT_LT(relative_error(dst.column(n - 1), expected), 1e-14) << m << ' ' << k << ' ' << n;
+  }
+}
+
+TEST(HostMatrix, InvertsOrBecomesNan)
+{
+  const HostMatrix matrix = random_matrix(30, 30, 1);
+  HostMatrix inverse = matrix;
+  inverse.invert();
+  const std::vector<double> x = random_values(30, 2);
+  EXPECT_LT(relative_error(times(inverse, times(matrix, x)), x), 1e-12);
+  HostMatrix zero(3, 3);
+  zero.invert();
+  EXPECT_TRUE(std::isnan(zero(1, 2)));
+}
+
+TEST(HostMatrix, CompressesASmoothKernelWithinItsBounds)
+{
+  HostMatrix matrix(60, 40);
+  for (int i = 0; i < 60; ++i)
+    for (int j = 0; j < 40; ++j)
+      matrix(i, j) = 1 / (3 + i / 60. - j / 40.);
+  const std::vector<double> row_bounds(60, 1e-6), column_bounds(40, 1e-7);
+  const auto factors = compress(matrix, row_bounds, column_bounds, 10);
+  ASSERT_TRUE(factors);
+  for (int j = 0; j < 40; ++j) {
+    std::vector<double> unit(40);
+    unit[j] = 1;
+    const std::vector<double> column = times(factors->left, times(factors->right, unit));
+    for (int i = 0; i < 60; ++i)
+      EXPECT_NEAR(column[i], matrix(i, j), 1e-13);
+  }
+  EXPECT_FALSE(compress(random_matrix(60, 40, 1), row_bounds, column_bounds, 10));
+}
+
+/// Adds n to each diagonal entry of @p matrices and solves.
+void solve_shifted(const Vector matrices, const Vector x, const int n, const Columns &columns)
+{
+  for_each_pack<1>(
+      "Landau::test", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+        for (int i = 0; i < n; ++i)
+          team.lanes(matrices).set(i * n + i, team.lanes(matrices)[i * n + i] + 1. * n);
+        factorize_lu(team.lanes(matrices), n);
+        solve_lu(team.lanes(matrices), n, team.lanes(x));
+      });
+}
+
+TEST(SmallSolve, SolvesTheSystemOfEachLane)
+{
+  const int n = 5, vertex = 10;
+  const Columns columns = Columns::for_vertices(vertex + 1);
+  const RandomRows matrices(n * n, columns, 1), x(n, columns, 2);
+  HostMatrix matrix(n, n);
+  std::ranges::copy(matrices.column(vertex), &matrix(0, 0));
+  for (int i = 0; i < n; ++i)
+    matrix(i, i) += n;
+  const std::vector<double> rhs = x.column(vertex);
+  solve_shifted(matrices.rows, x.rows, n, columns);
+  EXPECT_LT(relative_error(times(matrix, x.column(vertex)), rhs), 1e-14);
+}
+
+void exponentiate(const Vector x, const double factor, const int n_rows, const Columns &columns)
+{
+  for_each_pack(
+      "Landau::test", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+        team.for_each(0, n_rows, [&](const int i) {
+          team.lanes(x).set(i, exponential(factor * team.lanes(x)[i]));
+        });
+      });
+}
+
+TEST(Pack, HasTheExponentialOfTheStandardLibrary)
+{
+  const Columns columns = Columns::for_vertices(1);
+  for (const double factor : {0., 1., 30., 700., 1e4, 1e300}) {
+    const RandomRows x(100, columns, 1);
+    const std::vector<double> before = to_host(x.storage);
+    exponentiate(x.rows, factor, 100, columns);
+    const std::vector<double> after = to_host(x.storage);
+    for (std::size_t i = 0; i < after.size(); ++i)
+      if (const double exact = std::exp(factor * before[i]); exact < 1e305) {
+        EXPECT_NEAR(after[i], exact, 5e-16 * exact + 1e-300) << factor * before[i];
+      }
+  }
+}
+} // namespace
+} // namespace Landau::Testing
