@@ -1,0 +1,48 @@
+#pragma once
+
+#include <landau/base/team_work.h>
+
+namespace Landau
+{
+/// The vector space of krylov.h for a solve inside one kernel, with a system in each lane of a
+/// team.
+template <class Team>
+struct KernelSpace
+{
+  using Scalar = Pack;
+  using Vector = Lanes<double>;
+
+  LANDAU_INLINE Vector work(const int i) const { return vectors[first_vector + i]; }
+  LANDAU_INLINE static Scalar constant(const double x) { return broadcast(x); }
+  LANDAU_INLINE bool any(const Mask mask) const { return team.any(mask); }
+
+  LANDAU_INLINE Scalar dot(const Vector &a, const Vector &b) const
+  {
+    return team.sum(n_rows, [&](const int i) { return a[i] * b[i]; });
+  }
+
+  LANDAU_INLINE Scalar inner(const Vector &a, const Vector &b) const
+  {
+    return weights ? team.sum(n_rows, [&](const int i) { return weights[i] * a[i] * b[i]; })
+                   : dot(a, b);
+  }
+
+  LANDAU_INLINE void update(const Vector y, const Scalar beta, const Scalar alpha,
+                            const Vector x) const
+  {
+    team.for_each(0, n_rows, [&](const int i) { y.set(i, beta * y[i] + alpha * x[i]); });
+  }
+
+  LANDAU_INLINE void assign(const Vector y, const Scalar alpha, const Vector x) const
+  {
+    team.for_each(0, n_rows, [&](const int i) { y.set(i, alpha * x[i]); });
+  }
+
+  const Team &team;
+  int n_rows;
+  /// Of the inner product, for each row; null for 1.
+  const double *weights;
+  const TeamWork &vectors;
+  int first_vector;
+};
+} // namespace Landau
