@@ -1,0 +1,80 @@
+#pragma once
+
+#include <landau/matrix_free/sparse_matrix.h>
+#include <landau/physics/coefficients.h>
+#include <landau/physics/frozen_coefficients.h>
+
+#include <memory>
+
+namespace Landau
+{
+/// The operator mass_factor × M + step_factor × step × A, where A is the weak form of
+/// −∇·(D ∇F − K F) + ν F with the given coefficients.
+struct WeakForm
+{
+  double mass_factor = 0;
+  double step_factor = 0;
+  ConstVector step;
+  CoefficientData coefficients;
+  /// Whether to subtract step_factor × step × the weak form of S.
+  bool with_source = false;
+};
+
+/// factor × values, or zero if there are no values.
+struct ScaledVector
+{
+  ConstVector values;
+  double factor = 1;
+};
+
+class BatchSolver;
+
+/// The species blocks of a tile, and two vectors for them.
+struct BlockVectors
+{
+  FrozenCoefficients coefficients;
+  TileAddress address;
+  DeviceView<double *> dst;
+  DeviceView<const double *> src;
+};
+
+/// The kernels for all species on one mesh. Only they know the degree at compile time.
+class CellKernels
+{
+public:
+  /// For mesh number @p mesh of @p discretization. Throws an Error if its degree was not compiled.
+  static std::unique_ptr<CellKernels> create(const Discretization &discretization, int mesh);
+
+  /// The degrees that create() accepts.
+  static std::vector<int> compiled_degrees();
+
+  virtual ~CellKernels() = default;
+
+  /// dst = start + form × src.
+  virtual void apply(Vector dst, const ScaledVector &start, const WeakForm &form, ConstVector src,
+                     const Columns &columns) const = 0;
+
+  /// dst = form × M for the Maxwellians of @p thermal, with ∇M + (x − u) M / σ² in place of ∇M.
+  virtual void apply_balance(Vector dst, const WeakForm &form, ConstVector maxwellians,
+                             ConstVector thermal, const Columns &columns) const = 0;
+
+  /// Fills in the diagonal, for the first @p n_vertices columns.
+  virtual void compute_diagonal(const FrozenCoefficients &coefficients, int n_vertices) const = 0;
+
+  /// dst = blocks × src.
+  virtual void multiply(BatchSolver &solver, const BlockVectors &vectors) const = 0;
+
+  /// Solves blocks × dst = src in one kernel. Vertex v and the mesh's species k are system
+  /// k × n_vertices + v.
+  virtual void solve(BatchSolver &solver, const BlockVectors &vectors) const = 0;
+
+  /// Writes the entries of each species' block, which has the given @p pattern, to the rows of
+  /// vectors.dst from @p first_entries[species] on.
+  virtual void assemble(const BlockVectors &vectors, const SparsityPattern &pattern,
+                        const int *first_entries, Workspace<double> &work) const = 0;
+};
+
+/// Defined in cell_kernels.templates.h, and compiled once for each of LANDAU_DEGREES.
+template <int degree>
+std::unique_ptr<CellKernels> make_cell_kernels(const Discretization &discretization, int mesh);
+} // namespace Landau

@@ -1,0 +1,289 @@
+#pragma once
+
+#include <landau/matrix_free/batch_matrix_free.h>
+#include <landau/matrix_free/point_functor.h>
+#include <landau/physics/weak_forms.h>
+#include <landau/solvers/batch_solver.h>
+
+namespace Landau
+{
+template <int degree>
+class CellKernelsOfDegree : public CellKernels
+{
+public:
+  CellKernelsOfDegree(const Discretization &discretization, const int mesh)
+      : n_rows(discretization.meshes[mesh].mesh.n_dofs),
+        matrix_free(discretization.meshes[mesh].mesh),
+        species(to_device("Landau::CellKernels::species", discretization.species_on_mesh[mesh])),
+        inverse_mass(to_device("Landau::CellKernels::inverse_mass",
+                               [&] {
+                                 const Blocks &blocks = discretization.blocks;
+                                 auto values = to_host(
+                                     DeviceView<const double *>(blocks.row_weights, blocks.n_rows));
+                                 for (double &value : values)
+                                   value = 1 / value;
+                                 return values;
+                               }())),
+        mesh_data{matrix_free.get_data<2, degree>(), discretization.data.species, species.data()}
+  {
+  }
+
+  void apply(const Vector dst, const ScaledVector &start, const WeakForm &form,
+             const ConstVector src, const Columns &columns) const override
+  {
+    if (form.coefficients.integrals && !form.coefficients.pointwise)
+      launch("Landau::CellKernels::apply", columns, Apply<false>{mesh_data, dst, start, form, src});
+    else
+      launch("Landau::CellKernels::apply_general", columns,
+             Apply<true>{mesh_data, dst, start, form, src});
+  }
+
+  void apply_balance(const Vector dst, const WeakForm &form, const ConstVector maxwellians,
+                     const ConstVector thermal, const Columns &columns) const override
+  {
+    launch("Landau::CellKernels::apply_balance", columns,
+           Balance{mesh_data, dst, form, maxwellians, thermal});
+  }
+
+  void compute_diagonal(const FrozenCoefficients &coefficients, const int n_vertices) const override
+  {
+    launch("Landau::CellKernels::compute_diagonal", Columns::for_vertices(n_vertices),
+           Diagonal{mesh_data, coefficients});
+  }
+
+  void multiply(BatchSolver &solver, const BlockVectors &vectors) const override
+  {
+    solver.multiply(systems(vectors), vectors.dst, vectors.src);
+  }
+
+  void solve(BatchSolver &solver, const BlockVectors &vectors) const override
+  {
+    solver.solve(systems(vectors), vectors.dst, vectors.src);
+  }
+
+  void assemble(const BlockVectors &vectors, const SparsityPattern &pattern,
+                const int *first_entries, Workspace<double> &work) const override
+  {
+    const Assemble kernel = {systems(vectors), pattern, first_entries, vectors.dst.data()};
+    WorkShape shape = kernel.blocks.shape();
+    shape.n_vectors = 1;
+    shape.n_rows = pattern.columns.extent_int(0);
+    for_each_team<PackTeam>("Landau::CellKernels::assemble", shape, work, kernel);
+  }
+
+  struct MeshData
+  {
+    /// dst = start + functor × src, on vectors of one species.
+    template <class Functor, class Source>
+    LANDAU_INLINE void apply(const PackTeam &team, const Lanes<double> &dst,
+                             const ScaledVector &start, const Functor &functor,
+                             const Source &src) const
+    {
+      team.for_each(0, layout(team).n_rows, [&](const int i) {
+        dst.set(i, start.values ? start.factor * block(team, start.values)[i] : Pack{});
+      });
+      loop(team, Product<Functor>{functor}, src, dst);
+    }
+
+    template <class T>
+    LANDAU_INLINE Lanes<T> block(const PackTeam &team, const Rows<T> &rows) const
+    {
+      return team.lanes(rows).from(layout(team).first_row);
+    }
+
+    LANDAU_INLINE const SpeciesLayout &layout(const PackTeam &team) const
+    {
+      return layouts[species[team.task]];
+    }
+
+    BatchCellLoop<2, degree> loop;
+    const SpeciesLayout *layouts;
+    const int *species;
+  };
+
+  template <bool is_general>
+  struct Apply
+  {
+    LANDAU_INLINE void operator()(const PackTeam &team) const
+    {
+      const KineticForm<is_general> functor(team, form, mesh.layout(team), mesh.species[team.task]);
+      mesh.apply(team, mesh.block(team, dst), start, functor, mesh.block(team, src));
+    }
+
+    MeshData mesh;
+    Vector dst;
+    ScaledVector start;
+    WeakForm form;
+    ConstVector src;
+  };
+
+  struct Balance
+  {
+    LANDAU_INLINE void operator()(const PackTeam &team) const
+    {
+      const int a = mesh.species[team.task];
+      const Lanes<const double> state = team.lanes(thermal).from(Thermal::n_rows * a);
+      const Pack step = form.step_factor * team.lanes(form.step)[0];
+      const BalanceForm functor = {{team, form.coefficients, mesh.layout(team), a, step},
+                                   state[Thermal::drift],
+                                   1 / state[Thermal::parallel_variance]};
+      mesh.apply(team, mesh.block(team, dst), {}, functor, mesh.block(team, maxwellians));
+    }
+
+    MeshData mesh;
+    Vector dst;
+    WeakForm form;
+    ConstVector maxwellians, thermal;
+  };
+
+  /// The blocks as BatchSolver wants them, with a task for each species.
+  struct Systems
+  {
+    using Team = PackTeam;
+
+    WorkShape shape() const
+    {
+      return {round_up(address.n_vertices, pack_width) / pack_width, n_species, 0, n_rows};
+    }
+
+    std::size_t vector_size() const { return n_entries; }
+    LANDAU_INLINE int size(const Team &) const { return n_rows; }
+
+    LANDAU_INLINE int system(const Team &team, const int lane) const
+    {
+      const int column = team.vertex + lane;
+      return column < address.n_vertices ? team.task * address.n_vertices + column : -1;
+    }
+
+    LANDAU_INLINE std::ptrdiff_t position(const Team &team, const int lane, const int row) const
+    {
+      return address(mesh.layout(team).first_row + row, team.vertex + lane);
+    }
+
+    /// Residuals are weak forms.
+    LANDAU_INLINE const double *weights(const Team &team) const
+    {
+      return inverse_mass + mesh.layout(team).first_row;
+    }
+
+    template <bool transpose = false>
+    LANDAU_INLINE FrozenForm<transpose> form(const Team &team) const
+    {
+      return {{}, {coefficients.points(team, mesh.layout(team)).data, pack_width}};
+    }
+
+    /// One copy serves all methods. Work vectors have a constant stride, which spares it much
+    /// arithmetic.
+    KOKKOS_FUNCTION __attribute__((noinline)) void vmult(const Team team, const Lanes<double> dst,
+                                                         const Lanes<double> src) const
+    {
+      mesh.apply(team, {dst.data, pack_width}, {}, form(team), Lanes<double>{src.data, pack_width});
+    }
+
+    KOKKOS_FUNCTION __attribute__((noinline)) void Tvmult(const Team team, const Lanes<double> dst,
+                                                          const Lanes<double> src) const
+    {
+      mesh.apply(team, dst, {}, form<true>(team), src);
+    }
+
+    /// Only the diagonal is known.
+    LANDAU_INLINE Pack entry(const Team &team, const int row, const int column) const
+    {
+      return row == column ? coefficients.diagonal(team, mesh.layout(team))[row] : Pack{};
+    }
+
+    MeshData mesh;
+    FrozenCoefficients coefficients;
+    TileAddress address;
+    const double *inverse_mass;
+    int n_systems, n_species, n_rows;
+    std::size_t n_entries;
+  };
+
+  /// Calls collector(row, column, value) for each contribution to a block. Cells of one colour run
+  /// together, so the order of sums is fixed.
+  template <class Collector>
+  LANDAU_INLINE static void collect(const PackTeam &team, const MeshData &mesh,
+                                    const Lanes<double> points, const Collector &collector)
+  {
+    const FrozenForm<false> form = {{}, {points.data, pack_width}};
+    mesh.loop(team, MatrixEntries<FrozenForm<false>, const Collector &>{form, collector}, points,
+              points);
+  }
+
+  struct Diagonal
+  {
+    LANDAU_INLINE void operator()(const PackTeam &team) const
+    {
+      const Lanes<double> diagonal = coefficients.diagonal(team, mesh.layout(team));
+      team.for_each(0, mesh.layout(team).n_rows, [&](const int i) { diagonal.set(i, Pack{}); });
+      collect(team, mesh, coefficients.points(team, mesh.layout(team)),
+              [&](const int row, const int column, const Pack value) {
+                if (row == column)
+                  diagonal.add(row, value);
+              });
+    }
+
+    MeshData mesh;
+    FrozenCoefficients coefficients;
+  };
+
+  struct Assemble
+  {
+    LANDAU_INLINE void operator()(const PackTeam &team, const TeamWork &work) const
+    {
+      const Lanes<double> sums = work[0];
+      const int n_entries = pattern.columns.extent_int(0);
+      team.for_each(0, n_entries, [&](const int k) { sums.set(k, Pack{}); });
+      collect(team, blocks.mesh, blocks.coefficients.points(team, blocks.mesh.layout(team)),
+              [&](const int row, const int column, const Pack value) {
+                sums.add(pattern.find(row, column), value);
+              });
+      for (int lane = 0; lane < lane_width; ++lane)
+        if (blocks.system(team, lane) >= 0) {
+          double *own = values + blocks.address(first_entries[blocks.mesh.species[team.task]],
+                                                team.vertex + lane);
+          team.for_each(0, n_entries, [&](const int k) { own[k] = sums.address(k)[lane]; });
+        }
+    }
+
+    Systems blocks;
+    SparsityPattern pattern;
+    const int *first_entries;
+    double *values;
+  };
+
+private:
+  Systems systems(const BlockVectors &vectors) const
+  {
+    const int n_species = species.extent_int(0);
+    return {mesh_data,
+            vectors.coefficients,
+            vectors.address,
+            inverse_mass.data(),
+            n_species * vectors.address.n_vertices,
+            n_species,
+            n_rows,
+            vectors.dst.size()};
+  }
+
+  template <class Kernel>
+  void launch(const char *label, const Columns &columns, const Kernel &kernel) const
+  {
+    // A cell's values and gradients need all the registers that a thread can have.
+    for_each_pack<4, 2>(label, columns, species.extent_int(0), kernel);
+  }
+
+  int n_rows;
+  BatchMatrixFree matrix_free;
+  DeviceView<int *> species;
+  DeviceView<double *> inverse_mass;
+  MeshData mesh_data;
+};
+
+template <int degree>
+std::unique_ptr<CellKernels> make_cell_kernels(const Discretization &discretization, const int mesh)
+{
+  return std::make_unique<CellKernelsOfDegree<degree>>(discretization, mesh);
+}
+} // namespace Landau

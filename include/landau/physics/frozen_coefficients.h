@@ -1,0 +1,54 @@
+#pragma once
+
+#include <landau/base/pack_team.h>
+#include <landau/physics/discretization.h>
+
+namespace Landau
+{
+/// Where the rows of a tile's vertices are in a vector: either the tile's own layout, or a Batch's.
+struct TileAddress
+{
+  static TileAddress of_tile(const Columns &columns)
+  {
+    return {columns.count, nullptr, 1, columns.stride};
+  }
+
+  LANDAU_INLINE std::ptrdiff_t operator()(const int row, const int column) const
+  {
+    return (vertex_of_column ? vertex_of_column[column] : column) * vertex_stride +
+           row * row_stride;
+  }
+
+  /// Later columns are idle.
+  int n_vertices;
+  const int *vertex_of_column;
+  std::ptrdiff_t vertex_stride, row_stride;
+};
+
+/// A WeakForm without its source, for the vertices of a tile: all that the species blocks of its
+/// matrix depend on. It is stored pack by pack, with six rows for each point and then the diagonal.
+struct FrozenCoefficients
+{
+  /// The flux is D ∇F + V F, and the value is c F. All hold the factor 2πr.
+  static constexpr int diffusion = 0, velocity = 3, reaction = 5, rows_per_point = 6;
+
+  LANDAU_INLINE Lanes<double> points(const PackTeam &team, const SpeciesLayout &layout) const
+  {
+    return rows(team).from(rows_per_point * layout.first_point);
+  }
+
+  LANDAU_INLINE Lanes<double> diagonal(const PackTeam &team, const SpeciesLayout &layout) const
+  {
+    return rows(team).from(rows_per_point * n_points + layout.first_row);
+  }
+
+  LANDAU_INLINE Lanes<double> rows(const PackTeam &team) const
+  {
+    const int lane = team.vertex % pack_width;
+    return {data + std::ptrdiff_t{team.vertex - lane} * n_rows + lane, pack_width};
+  }
+
+  double *data;
+  int n_points, n_rows;
+};
+} // namespace Landau

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <landau/base/gemm.h>
+
+namespace Landau
+{
+/// The sum of collision integrals over source grids, at the points of one target grid.
+///
+/// The result is eight times as long as a source, so products with tables are collected and made
+/// in one pass over it.
+class IntegralSum
+{
+public:
+  enum class Part
+  {
+    /// Rows [point][rr, rz, zz].
+    diffusion,
+    /// Rows [point][r, z].
+    drag
+  };
+
+  static constexpr int n_components(const Part part) { return part == Part::diffusion ? 3 : 2; }
+
+  /// Begins a sum that finish() writes to @p dst. The sources have @p n_source_rows rows in all.
+  void start(Part part, Vector dst, int n_points, int n_source_rows, const Columns &columns);
+
+  void finish();
+
+  Part part() const { return current_part; }
+  const Columns &columns() const { return current_columns; }
+
+  /// The result, to add to.
+  Vector result();
+
+  /// Adds table × x, and returns x for the caller to fill.
+  Vector add_product(const DeviceMatrix<double> &table);
+
+  /// The same for the tables of the parts of x that are even and odd in z; see
+  /// Gemm::multiply_butterfly().
+  std::pair<Vector, Vector> add_mirrored_product(const DeviceMatrix<double> &even_table,
+                                                 const DeviceMatrix<double> &odd_table,
+                                                 const ButterflyRow *rows);
+
+  /// For the use of a CollisionIntegral.
+  Gemm gemm;
+  Workspace<double> scratch{"Landau::IntegralSum::scratch"};
+
+private:
+  struct Products
+  {
+
+    BlockRow block_row() const { return {tables, sources}; }
+
+    std::vector<const DeviceMatrix<double> *> tables;
+    Vector sources;
+    int n_rows = 0;
+    Workspace<double> storage{"Landau::IntegralSum::products"};
+  };
+
+  Vector push(Products &products, const DeviceMatrix<double> &table) const;
+  void flush();
+
+  Part current_part = Part::diffusion;
+  Columns current_columns;
+  Vector dst;
+  int n_rows = 0, capacity = 0;
+  bool is_written = false;
+  Products plain, even, odd;
+  const ButterflyRow *butterfly = nullptr;
+};
+} // namespace Landau

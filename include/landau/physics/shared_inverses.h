@@ -1,0 +1,63 @@
+#pragma once
+
+#include <landau/base/gemm.h>
+#include <landau/physics/model_block.h>
+
+#include <unordered_map>
+
+namespace Landau
+{
+/// Preconditions each species' block with the dense inverse of its model (see model_block.h).
+///
+/// The blocks of a tile are gathered into chunks with one key each, so that all of them take one
+/// batched matrix product. An inverse depends on its key alone and is kept for later steps. Single
+/// precision is enough, since it acts on residuals.
+class SharedInverses
+{
+public:
+  explicit SharedInverses(const Discretization &discretization);
+
+  /// Whether all meshes are small enough for dense inverses.
+  static bool is_affordable(const Discretization &discretization);
+
+  void reinit(const Tile &tile, ConstVector acceleration);
+
+  void vmult(Vector dst, ConstVector src, const Columns &columns) const;
+
+private:
+  struct Bin
+  {
+    DeviceMatrix<float> inverse;
+    /// The next free column of its open chunk as an offset into the buffer, and how many remain.
+    int next_slot = 0;
+    int n_free = 0;
+  };
+
+  struct Mesh
+  {
+    std::unordered_map<ModelKey, Bin> bins;
+    /// Of each chunk, in ascending order.
+    std::vector<int> first_vertices;
+    int first_chunk = 0;
+  };
+
+  Bin &find_bin(int mesh, ModelKey key);
+
+  const Discretization &discretization;
+  std::vector<Mesh> meshes;
+  std::size_t n_cached_entries = 0;
+  Gemm gemm;
+
+  /// For each species and vertex, the offset of its column in the buffers.
+  Rows<const int> slots;
+  float *input = nullptr, *output = nullptr;
+  /// For all chunks: their inputs, then their outputs, then their matrices.
+  const FloatPointer *pointers = nullptr;
+  int n_chunks = 0;
+
+  Workspace<ModelKey> key_storage{"Landau::SharedInverses::keys"};
+  Workspace<int> slot_storage{"Landau::SharedInverses::slots"};
+  Workspace<float> buffers{"Landau::SharedInverses::buffers"};
+  Workspace<FloatPointer> pointer_storage{"Landau::SharedInverses::pointers"};
+};
+} // namespace Landau

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <landau/simulation/batch.h>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace Landau
+{
+class KineticEquation;
+class Term;
+class TileLoader;
+
+/// The kinetic equation M ∂F/∂t = C(F) on a batch: initial states, moments and products.
+///
+/// C is the weak form of collisions, the field and any added terms. Arrays of values have the shape
+/// of Batch::f. Work space belongs to this object, so one thread uses it at a time.
+class BatchOperator
+{
+public:
+  using Values = DeviceView<double **>;
+  using ConstValues = DeviceView<const double **>;
+
+  explicit BatchOperator(const Plasma &plasma);
+  ~BatchOperator();
+
+  const Plasma &plasma() const;
+
+  void add_term(const std::shared_ptr<Term> &term);
+
+  /// Sets f to the nodal interpolants of @p states, given as [vertex][species], at the batch's
+  /// scales. With Plasma::corrections it then calls match_moments().
+  void initialize(const Batch &batch, std::span<const BiMaxwellian> states);
+
+  /// Multiplies each f by the a + b v_z + c v_z² + d v_⊥² that gives it the moments of @p states.
+  void match_moments(const Batch &batch, std::span<const BiMaxwellian> states);
+
+  /// As [vertex][species], by the cells' Gauss rule.
+  std::vector<Moments> compute_moments(const Batch &batch);
+
+  /// dst = C(batch.f).
+  void evaluate(const Values &dst, const Batch &batch, const Conditions &conditions = {});
+
+  /// dst = (mass_factor × M + factor × J) src, with J the exact derivative of C at batch.f. Coulomb
+  /// logarithms and the balance source are held fixed, as they are within a step.
+  void apply_jacobian(const Values &dst, const ConstValues &src, const Batch &batch,
+                      const Conditions &conditions = {}, double mass_factor = 0, double factor = 1);
+
+  /// dst = M src, with the weight 2πr in mesh coordinates.
+  void apply_mass(const Values &dst, const ConstValues &src);
+
+  /// Builds the collision tables for the ratios of scales in @p batch, which otherwise happens at
+  /// first use.
+  void prepare(const Batch &batch);
+
+private:
+  friend class BatchStepper;
+  friend class Linearization;
+
+  std::unique_ptr<KineticEquation> equation;
+  std::unique_ptr<TileLoader> loader;
+};
+} // namespace Landau

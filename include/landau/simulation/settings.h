@@ -1,0 +1,140 @@
+#pragma once
+
+#include <landau/physics/plasma.h>
+#include <landau/solvers/status.h>
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace Landau
+{
+/// A quantity with one value for all vertices, or one for each.
+struct Profile
+{
+  Profile(const double uniform = 0) : values{uniform} {}
+  Profile(std::vector<double> values) : values(std::move(values)) {}
+
+  bool is_uniform() const { return values.size() == 1; }
+  double operator()(const int vertex) const { return values[is_uniform() ? 0 : vertex]; }
+
+  std::vector<double> values;
+};
+
+/// Vertices begin to end − 1.
+struct VertexRange
+{
+  int begin = 0;
+  int end = std::numeric_limits<int>::max();
+
+  int size() const { return end - begin; }
+
+  /// Calls visit(part) for pieces of at most @p length vertices that cover this range in order.
+  template <class Visitor>
+  void for_each_slab(const int length, const Visitor &visit) const
+  {
+    for (VertexRange part{begin, begin}; part.end < end; part.begin = part.end) {
+      part.end += end - part.end < length ? end - part.end : length;
+      visit(part);
+    }
+  }
+};
+
+/// A species, its initial state and its grid. Units are those of Species and BiMaxwellian.
+struct SpeciesSettings
+{
+  std::string name;
+  double mass = 0;
+  double charge = 0;
+
+  Profile density;
+  Profile parallel_temperature;
+  Profile perpendicular_temperature;
+  Profile drift;
+
+  /// In m/s. Without it the grid follows the temperature of each vertex.
+  std::optional<double> grid_radius;
+  /// Refinements of the graded mesh. Without it the grid has the default mesh.
+  std::optional<int> grid_levels;
+
+  BiMaxwellian initial_state(const int vertex) const
+  {
+    return {density(vertex), parallel_temperature(vertex), perpendicular_temperature(vertex),
+            drift(vertex)};
+  }
+};
+
+/// The first solver that each vertex tries. The last two need Trilinos.
+enum class Solver
+{
+  automatic,
+  newton_krylov,
+  newton_belos,
+  lu
+};
+
+struct TimeSettings
+{
+  /// In s.
+  double end = 0;
+  /// In s. Without it StepControl chooses the steps.
+  std::optional<double> step;
+  /// See BatchStepper::AdditionalData.
+  double tolerance = 1e-10;
+  Solver solver = Solver::automatic;
+  KrylovMethod block_method = KrylovMethod::bicgstab;
+};
+
+struct OutputSettings
+{
+  std::string directory = "output";
+  /// Steps between rows of the moment table, besides the first and the last; 0 for just those two.
+  /// Without it, 1 for up to 100 vertices and 0 for more.
+  std::optional<int> step_interval;
+  /// Vertices in the moment table, in ascending order. An open end stands for the last vertex.
+  std::vector<VertexRange> vertices = {VertexRange{}};
+  /// Likewise, the steps and vertices whose f is handed to an Observer.
+  int observation_interval = 10;
+  std::vector<VertexRange> observed_vertices = {{0, 1}};
+  /// Whether the run ends with a checkpoint.
+  bool checkpoint = true;
+  /// Steps between further checkpoints; 0 for none.
+  int checkpoint_interval = 0;
+};
+
+/// All that describes a run, except for its meshes.
+struct Settings
+{
+  int n_vertices = 1;
+  std::vector<SpeciesSettings> species;
+  /// E_z in V/m.
+  Profile electric_field;
+
+  /// See Plasma.
+  std::optional<double> coulomb_logarithm;
+  bool corrections = true;
+
+  /// Whether species of nearly equal mass and temperature may share a grid that follows them.
+  bool share_grids = true;
+  /// Whether a state that its grid cannot hold stops the run; see GridCheck.
+  bool check_grids = true;
+
+  TimeSettings time;
+  OutputSettings output;
+
+  /// As [vertex][species].
+  std::vector<BiMaxwellian> initial_states(const VertexRange &vertices) const;
+
+  /// Throws an Error that names the first thing wrong.
+  void validate() const;
+};
+
+/// Settings, and the grids made for them: all that a run needs to start.
+struct Case
+{
+  Settings settings;
+  Plasma plasma;
+};
+} // namespace Landau

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <landau/simulation/batch_stepper.h>
+#include <landau/simulation/grid_check.h>
+#include <landau/simulation/grid_ladder.h>
+#include <landau/simulation/run_output.h>
+#include <landau/simulation/stopwatch.h>
+#include <landau/simulation/summary.h>
+
+namespace Landau
+{
+/// The time loop of a Case, around a BatchStepper: it chooses steps, lets grids follow their
+/// species, checks each step and writes the results.
+///
+/// Under MPI the ranks share the vertices, and all calls are collective.
+class Simulation
+{
+public:
+  /// Creates the initial state, or reads it from @p checkpoint if there is one, and makes room in
+  /// the output directory. The root writes progress to @p log. Set-up is timed by @p stopwatch.
+  /// The settings choose among the @p available solvers of other libraries.
+  Simulation(Case given_case, std::ostream &log,
+             const std::optional<std::filesystem::path> &checkpoint = {},
+             const Stopwatch &stopwatch = {}, const SolverExtensions &available = {});
+
+  const Case &get_case() const { return setup; }
+
+  /// For further terms.
+  BatchOperator &get_operator() { return stepper.get_operator(); }
+
+  /// Steps to the end time; call it once. If the step of a vertex does not converge, or leaves a
+  /// state that its grid cannot hold, it writes what it has and throws a CollectiveError that
+  /// names the vertex and the cause.
+  Summary run(Observer *observer = nullptr);
+
+private:
+  void create_initial_state();
+  void describe_case() const;
+
+  /// Advances this rank's vertices, and fills #rejected before it throws on their account.
+  void take_step(const StepControl::Step &step);
+
+  /// Sums or maximizes #local over the ranks.
+  Summary gather_summary() const;
+
+  Case setup;
+  std::ostream &log;
+  Stopwatch stopwatch;
+  Communicator communicator;
+  VertexRange share;
+
+  BatchStepper stepper;
+  Survey survey;
+  GridLadder ladder;
+  GridCheck grid_check;
+  ConservationMonitor monitor;
+
+  Batch batch;
+  Conditions conditions;
+  Clock clock;
+  Footprints footprints;
+  Footprints old_footprints;
+  /// As indices into #batch.
+  std::vector<int> rejected;
+  Summary local;
+};
+} // namespace Landau

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <landau/simulation/batch_operator.h>
+
+#include <cmath>
+
+namespace Landau
+{
+/// Where one species of one vertex lies in velocity space, and on its grid.
+struct Footprint
+{
+  /// In m⁻³.
+  double density = 0;
+  /// Mean v_z in m/s.
+  double drift = 0;
+  /// T_∥/m and T_⊥/m in m²/s².
+  double parallel_variance = 0;
+  double perpendicular_variance = 0;
+  /// The speed in m/s up to which the grid reaches in every direction.
+  double grid_radius = 0;
+  /// v_z of the highest node, and the √(T/m) of a Maxwellian with this density and height, in m/s.
+  /// Unlike the moments, they see a cold core beneath a long tail.
+  double peak_position = 0;
+  double peak_width = 0;
+  /// The share of ∫v²|f| that lies in the outer tenth of the grid.
+  double edge_share = 0;
+  /// ∫max(−f, 0) over ∫|f|.
+  double negative_share = 0;
+
+  /// Mean v².
+  LANDAU_INLINE double mean_square() const
+  {
+    return drift * drift + parallel_variance + 2 * perpendicular_variance;
+  }
+
+  /// The distance from the axes that f spans within @p n_widths standard deviations.
+  LANDAU_INLINE double reach(const double n_widths) const
+  {
+    return std::fmax(std::abs(drift) + n_widths * std::sqrt(parallel_variance),
+                     n_widths * std::sqrt(perpendicular_variance));
+  }
+};
+
+/// As (vertex, species).
+using Footprints = DeviceView<Footprint **>;
+
+/// A host copy of the footprints of one vertex.
+std::vector<Footprint> footprints_of(const Footprints &footprints, int vertex);
+
+/// The footprint of an exact bi-Maxwellian, on no grid.
+Footprint make_footprint(const BiMaxwellian &state, double mass);
+
+/// The ratio between the velocity scales of two grids that are @p n_levels apart.
+LANDAU_INLINE double level_ratio(const int n_levels)
+{
+  return std::exp2(static_cast<double>(n_levels) / levels_per_octave);
+}
+
+/// The distance from the origin up to which @p mesh reaches in r, z and −z.
+double inner_radius(const MeshTables &mesh);
+
+/// Measures the footprints of a batch in one pass over f, and leaves them on the device.
+///
+/// The checks between two steps read only footprints, so they cost little beside a step.
+class Survey
+{
+public:
+  explicit Survey(BatchOperator &batch_operator);
+
+  /// Resizes @p footprints if need be.
+  void measure(Footprints &footprints, const Batch &batch) const;
+
+  /// The linear functionals that one unknown enters, in mesh coordinates.
+  struct Weights
+  {
+    double one, z, z_squared, r_squared;
+    /// Lumped weight of v², and the same if the node is near the edge.
+    double lumped_square, edge_square;
+    /// The node's z.
+    double position;
+  };
+
+  struct SpeciesData
+  {
+    int begin, end, grid;
+    double unit, mesh_radius;
+  };
+
+private:
+  DeviceView<Weights *> weights;
+  DeviceView<SpeciesData *> species;
+};
+} // namespace Landau

@@ -1,0 +1,65 @@
+#include <landau/physics/integral_sum.h>
+
+namespace Landau
+{
+void IntegralSum::start(const Part part, const Vector new_dst, const int n_points,
+                        const int n_source_rows, const Columns &columns)
+{
+  current_part = part;
+  current_columns = columns;
+  dst = new_dst;
+  n_rows = n_components(part) * n_points;
+  is_written = false;
+  capacity = n_source_rows;
+}
+
+void IntegralSum::finish()
+{
+  flush();
+  result();
+}
+
+Vector IntegralSum::result()
+{
+  if (!std::exchange(is_written, true))
+    assign(dst, n_rows, current_columns);
+  return dst;
+}
+
+Vector IntegralSum::add_product(const DeviceMatrix<double> &table)
+{
+  if (plain.tables.size() == Gemm::max_blocks)
+    flush();
+  return push(plain, table);
+}
+
+std::pair<Vector, Vector> IntegralSum::add_mirrored_product(const DeviceMatrix<double> &even_table,
+                                                            const DeviceMatrix<double> &odd_table,
+                                                            const ButterflyRow *rows)
+{
+  if (even.tables.size() == Gemm::max_blocks)
+    flush();
+  butterfly = rows;
+  return {push(even, even_table), push(odd, odd_table)};
+}
+
+Vector IntegralSum::push(Products &products, const DeviceMatrix<double> &table) const
+{
+  products.sources = products.storage.rows(capacity, current_columns);
+  products.tables.push_back(&table);
+  return products.sources.from(std::exchange(products.n_rows, products.n_rows + table.n_columns));
+}
+
+void IntegralSum::flush()
+{
+  if (!plain.tables.empty())
+    gemm.multiply(dst, plain.block_row(), current_columns, std::exchange(is_written, true));
+  if (!even.tables.empty())
+    Gemm::multiply_butterfly(dst, butterfly, even.block_row(), odd.block_row(), current_columns,
+                             std::exchange(is_written, true));
+  for (Products *products : {&plain, &even, &odd}) {
+    products->tables.clear();
+    products->n_rows = 0;
+  }
+}
+} // namespace Landau

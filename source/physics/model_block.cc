@@ -1,0 +1,157 @@
+#include <landau/physics/constants.h>
+#include <landau/physics/model_block.h>
+
+#include <cmath>
+
+namespace Landau
+{
+namespace
+{
+/// σ_b²/σ_a² of the slower kind of partner.
+constexpr double slower_variance = 0.12;
+
+/// The numbers of a model, in mesh coordinates. Strengths are step × Γ_ab n_b/(m_a² s³), with that
+/// of a faster partner times σ_a/σ_b.
+struct Model
+{
+  double variance = 0, equal = 0, slower = 0, at_rest = 0, faster = 0, kick = 0;
+};
+
+/// Rounds the numbers of a Model one after the other, or reads them from a key.
+class Rounding
+{
+public:
+  LANDAU_INLINE explicit Rounding(const ModelKey key = -1)
+      : key(key < 0 ? 0 : key), is_reading(key >= 0)
+  {
+  }
+
+  /// Each strength is measured against the least that would be noticed beside the mass matrix on
+  /// the finest cells, or beside collisions with equals.
+  LANDAU_INLINE Model operator()(const Model &exact, const SpeciesLayout &layout)
+  {
+    Model model;
+    model.variance =
+        layout.nominal_variance *
+        std::exp2(level(4, variance_steps * std::log2(exact.variance / layout.nominal_variance)) /
+                  variance_steps);
+    const double spacing = std::sqrt(layout.min_variance);
+    const double least = 0.2 * std::sqrt(model.variance) * layout.min_variance;
+    model.equal = strength(5, exact.equal, least);
+    model.at_rest = strength(3, exact.at_rest, std::max(least, 0.3 * model.equal));
+    model.slower = strength(2, exact.slower, std::max(least, 0.3 * model.equal));
+    model.faster = strength(1, exact.faster, std::max(least, 0.03 * model.equal));
+    model.kick = strength(0, exact.kick, std::max(spacing, 0.1 * model.equal / model.variance));
+    return model;
+  }
+
+  ModelKey key;
+
+private:
+  /// Levels for a factor of two.
+  static constexpr double variance_steps = 3, strength_steps = 2;
+
+  /// Field @p position of the key holds a level from −511 to 511; a NaN gets the lowest.
+  LANDAU_INLINE double level(const int position, const double exact)
+  {
+    if (!is_reading)
+      key |= static_cast<ModelKey>(exact > -511 ? std::min(exact, 511.) + 512.5 : 1)
+             << 10 * position;
+    return static_cast<double>((key >> 10 * position & 1023) - 512);
+  }
+
+  LANDAU_INLINE double strength(const int position, const double exact, const double least)
+  {
+    const double steps = strength_steps * std::log2(1 + std::abs(exact) / least);
+    const double rounded = level(position, std::isfinite(steps) ? std::copysign(steps, exact) : 0);
+    return std::copysign(least * (std::exp2(std::abs(rounded) / strength_steps) - 1), rounded);
+  }
+
+  bool is_reading;
+};
+
+/// D along and across v from a Maxwellian of unit strength (Chandrasekhar).
+struct Diffusion
+{
+  double along, across;
+};
+
+Diffusion maxwellian_diffusion(const double speed, const double variance)
+{
+  const double x = speed / std::sqrt(2 * variance), erf = std::erf(x);
+  const double g = (erf - 2 * std::numbers::inv_sqrtpi * x * std::exp(-x * x)) / (2 * x * x);
+  return {2 * g / speed, (erf - g) / speed};
+}
+} // namespace
+
+void compute_model_keys(const Rows<ModelKey> keys, const Discretization &discretization,
+                        const Tile &tile, const ConstVector acceleration)
+{
+  const Discretization::Data data = discretization.data;
+  for_each_index(
+      "Landau::compute_model_keys", data.n_species * tile.columns.count,
+      KOKKOS_LAMBDA(const int index) {
+        const int a = index / tile.columns.count, vertex = index % tile.columns.count;
+        const SpeciesLayout &self = data.species[a];
+        const double scale = tile.scales(self.grid, vertex), step = tile.step(0, vertex);
+        const double factor = step * Constants::coulomb_strength * self.charge * self.charge /
+                              (self.mass * self.mass * scale * scale * scale);
+        Model model = {.variance =
+                           tile.thermal(Thermal::n_rows * a + Thermal::parallel_variance, vertex),
+                       .kick = acceleration ? step * acceleration(a, vertex) : 0};
+        for (int b = 0; b < data.n_species; ++b) {
+          const SpeciesLayout &other = data.species[b];
+          const ConstVector state = tile.thermal.from(Thermal::n_rows * b);
+          const double ratio = tile.scales(other.grid, vertex) / scale;
+          const double y =
+              ratio * ratio * state(Thermal::parallel_variance, vertex) / model.variance;
+          const double strength = factor * other.charge * other.charge *
+                                  tile.coulomb_logarithms(a * data.n_species + b, vertex) *
+                                  state(Thermal::density, vertex);
+          // The shares keep D at large v for slower partners, and at v = 0 for faster ones.
+          if (y > 1) {
+            const double at_origin = strength / std::sqrt(y);
+            model.equal += at_origin / y;
+            model.faster += at_origin * (1 - 1 / y);
+          } else if (y > slower_variance) {
+            model.equal += strength * (y - slower_variance) / (1 - slower_variance);
+            model.slower += strength * (1 - y) / (1 - slower_variance);
+          } else {
+            model.slower += strength * y / slower_variance;
+            model.at_rest += strength * (1 - y / slower_variance);
+          }
+        }
+        Rounding rounding;
+        rounding(model, self);
+        keys(a, vertex) = rounding.key;
+      });
+}
+
+HostMatrix assemble_model_block(const ModelKey key, const SpeciesLayout &layout,
+                                const GridQuadrature &grid)
+{
+  const Model model = Rounding(key)({}, layout);
+  const double uniform = model.faster * 2 / 3 * std::sqrt(2 / (Constants::pi * model.variance));
+  HostMatrix block(layout.n_rows, layout.n_rows);
+  for (int q = 0; q < grid.n_points(); ++q) {
+    const auto [r, z, weight, cell_width] = grid.points[q];
+    const double speed = std::hypot(r, z);
+    const Diffusion equal = maxwellian_diffusion(speed, model.variance);
+    const Diffusion slower = maxwellian_diffusion(speed, slower_variance * model.variance);
+    const double along = model.equal * equal.along + model.slower * slower.along + uniform;
+    const double across =
+        model.equal * equal.across + model.slower * slower.across + uniform + model.at_rest / speed;
+    // With K = −D v/σ², the flux is across × ∇F + radial × v.
+    for (const BasisSample &trial : grid.samples_at(q)) {
+      const double radial = (along - across) * (r * trial.d_r + z * trial.d_z) / (speed * speed) +
+                            along * trial.value / model.variance;
+      const double flux_r = across * trial.d_r + radial * r;
+      const double flux_z = across * trial.d_z + radial * z - model.kick * trial.value;
+      for (const BasisSample &test : grid.samples_at(q))
+        block(test.dof, trial.dof) +=
+            weight * (test.value * trial.value + test.d_r * flux_r + test.d_z * flux_z);
+    }
+  }
+  return block;
+}
+} // namespace Landau

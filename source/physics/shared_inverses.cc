@@ -1,0 +1,165 @@
+#include <landau/base/pack_team.h>
+#include <landau/physics/shared_inverses.h>
+
+namespace Landau
+{
+namespace
+{
+constexpr int max_block_size = 2000;
+/// 512 MiB. The cache starts afresh when it has grown past this.
+constexpr std::size_t max_cached_entries = 1 << 27;
+constexpr int width = Gemm::chunk_width;
+
+/// Entries that would be subnormal in single precision slow some processors.
+void flush_small_entries(HostMatrix &matrix)
+{
+  for (int i = 0; i < matrix.n_rows(); ++i)
+    for (int j = 0; j < matrix.n_columns(); ++j)
+      if (std::abs(matrix(i, j)) < 1e-15 * std::abs(matrix(i, i)))
+        matrix(i, j) = 0;
+}
+
+/// Calls copy(values, row, offsets) for each row of each species, where the buffer holds that row
+/// of lane l at offsets[l] + row × width.
+template <class T, class Copy>
+void for_each_row(const char *label, const Rows<T> vector, const Rows<const int> slots,
+                  const Discretization::Data &data, const Columns &columns, const Copy &copy)
+{
+  const SpeciesLayout *layouts = data.species;
+  for_each_pack<8, 6>(
+      label, columns, data.n_species, KOKKOS_LAMBDA(const PackTeam &team) {
+        const SpeciesLayout &layout = layouts[team.task];
+        const Lanes<T> values = team.lanes(vector).from(layout.first_row);
+        int offsets[lane_width];
+        for (int lane = 0; lane < lane_width; ++lane)
+          offsets[lane] = slots(team.task, team.vertex + lane);
+        team.for_each(0, layout.n_rows, [&](const int i) { copy(values, i, offsets); });
+      });
+}
+
+struct Gather
+{
+  LANDAU_INLINE void operator()(const Lanes<const double> &src, const int i,
+                                const int *offsets) const
+  {
+    for (int lane = 0; lane < lane_width; ++lane)
+      buffer[offsets[lane] + i * width] = static_cast<float>(src.address(i)[lane]);
+  }
+
+  float *buffer;
+};
+
+struct Scatter
+{
+  LANDAU_INLINE void operator()(const Lanes<double> &dst, const int i, const int *offsets) const
+  {
+    for (int lane = 0; lane < lane_width; ++lane)
+      dst.address(i)[lane] = buffer[offsets[lane] + i * width];
+  }
+
+  const float *buffer;
+};
+} // namespace
+
+SharedInverses::SharedInverses(const Discretization &discretization)
+    : discretization(discretization), meshes(discretization.meshes.size())
+{
+}
+
+bool SharedInverses::is_affordable(const Discretization &discretization)
+{
+  return std::all_of(discretization.species.begin(), discretization.species.end(),
+                     [](const SpeciesLayout &s) { return s.n_rows <= max_block_size; });
+}
+
+SharedInverses::Bin &SharedInverses::find_bin(const int mesh, const ModelKey key)
+{
+  std::unordered_map<ModelKey, Bin> &bins = meshes[mesh].bins;
+  if (const auto found = bins.find(key); found != bins.end())
+    return found->second;
+  HostMatrix block =
+      assemble_model_block(key, discretization.species[discretization.species_on_mesh[mesh][0]],
+                           discretization.meshes[mesh]);
+  block.invert();
+  flush_small_entries(block);
+  Bin &bin = bins[key] = {.inverse = {"Landau::SharedInverses::inverse", block}};
+  n_cached_entries += bin.inverse.entries.size();
+  return bin;
+}
+
+void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration)
+{
+  const Columns &columns = tile.columns;
+  const int n_species = discretization.data.n_species;
+  const Rows<ModelKey> device_keys = key_storage.rows(n_species, columns);
+  compute_model_keys(device_keys, discretization, tile, acceleration);
+  const std::vector<ModelKey> keys = to_host(device_keys, n_species);
+
+  if (n_cached_entries > max_cached_entries) {
+    meshes.assign(meshes.size(), {});
+    n_cached_entries = 0;
+  }
+
+  struct Chunk
+  {
+    Bin *bin;
+    int offset;
+  };
+  std::vector<Chunk> chunks;
+  std::vector<int> host_slots(keys.size());
+  int buffer_size = 0;
+  for (int m = 0; m < std::ssize(meshes); ++m) {
+    Mesh &mesh = meshes[m];
+    mesh.first_chunk = static_cast<int>(chunks.size());
+    mesh.first_vertices.clear();
+    // Pack by pack, so that lanes stay neighbours and late chunks hold late vertices.
+    Bin *bin = nullptr;
+    ModelKey last_key = -1;
+    for (int pack = 0; pack < columns.count; pack += pack_width)
+      for (const int a : discretization.species_on_mesh[m])
+        for (int vertex = pack; vertex < pack + pack_width; ++vertex) {
+          const int index = a * columns.stride + vertex;
+          if (bin == nullptr || keys[index] != last_key)
+            bin = &find_bin(m, last_key = keys[index]);
+          if (bin->n_free == 0) {
+            bin->next_slot = buffer_size;
+            bin->n_free = width;
+            chunks.push_back({bin, buffer_size});
+            mesh.first_vertices.push_back(pack);
+            buffer_size += width * bin->inverse.n_rows;
+          }
+          host_slots[index] = bin->next_slot++;
+          --bin->n_free;
+        }
+  }
+
+  n_chunks = static_cast<int>(chunks.size());
+  input = buffers.reserve(2 * static_cast<std::size_t>(buffer_size));
+  output = input + buffer_size;
+  std::vector<FloatPointer> host_pointers(3 * chunks.size());
+  for (int c = 0; c < n_chunks; ++c) {
+    host_pointers[c].address = input + chunks[c].offset;
+    host_pointers[n_chunks + c].address = output + chunks[c].offset;
+    host_pointers[2 * n_chunks + c].address = chunks[c].bin->inverse.entries.data();
+    chunks[c].bin->n_free = 0;
+  }
+  pointers = pointer_storage.upload(host_pointers);
+  slots = {slot_storage.upload(host_slots), columns.stride};
+}
+
+void SharedInverses::vmult(const Vector dst, const ConstVector src, const Columns &columns) const
+{
+  for_each_row("Landau::SharedInverses::gather", src, slots, discretization.data, columns,
+               Gather{input});
+  for (int m = 0; m < std::ssize(meshes); ++m) {
+    const std::vector<int> &firsts = meshes[m].first_vertices;
+    const auto end = std::lower_bound(firsts.begin(), firsts.end(), columns.count);
+    const FloatPointer *first = pointers + meshes[m].first_chunk;
+    gemm.multiply_chunks(first + n_chunks, first + 2 * n_chunks, first,
+                         discretization.meshes[m].mesh.n_dofs,
+                         static_cast<int>(end - firsts.begin()));
+  }
+  for_each_row("Landau::SharedInverses::scatter", dst, slots, discretization.data, columns,
+               Scatter{output});
+}
+} // namespace Landau

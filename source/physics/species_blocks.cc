@@ -1,0 +1,106 @@
+#include <landau/matrix_free/colouring.h>
+#include <landau/physics/species_blocks.h>
+#include <landau/physics/weak_forms.h>
+
+namespace Landau
+{
+BlockPatterns::BlockPatterns(const Discretization &discretization)
+{
+  for (const GridQuadrature &quadrature : discretization.meshes) {
+    of_mesh.push_back(
+        CsrPattern::from_groups(quadrature.mesh.n_dofs, unknowns_of_cells(quadrature.mesh)));
+    on_device.emplace_back(of_mesh.back());
+  }
+  std::vector<int> firsts;
+  for (const SpeciesLayout &species : discretization.species) {
+    mesh_of_species.push_back(discretization.mesh_of_grid[species.grid]);
+    firsts.push_back(n_entries);
+    n_entries += static_cast<int>(of_mesh[mesh_of_species.back()].columns.size());
+  }
+  first_entries = to_device("Landau::BlockPatterns::first_entries", firsts);
+}
+
+CsrPattern BlockPatterns::repeated(const int n_vertices) const
+{
+  require(1. * n_vertices * n_entries < 0x1p31, "The blocks of ", n_vertices,
+          " vertices have more than 2³¹ entries. Assemble a BatchMatrix, or a slice of the batch.");
+  CsrPattern pattern;
+  for (int vertex = 0; vertex < n_vertices; ++vertex)
+    for (const int mesh : mesh_of_species)
+      pattern.append(of_mesh[mesh]);
+  return pattern;
+}
+
+// The form is linear in F and ∇F, so its coefficients are its values for their unit vectors.
+void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns)
+{
+  const Discretization::Data data = equation.discretization.data;
+  const int n_points = equation.discretization.n_points;
+  const int n_rows =
+      FrozenCoefficients::rows_per_point * n_points + equation.discretization.blocks.n_rows;
+  const FrozenCoefficients frozen =
+      coefficients = {storage.rows(n_rows, columns).data, n_points, n_rows};
+  n_columns = columns.count;
+  has_diagonal = false;
+  for_each_pack(
+      "Landau::SpeciesBlocks::reinit", columns, data.n_species,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        const SpeciesLayout &layout = data.species[team.task];
+        const KineticForm<true> kinetic(team, form, layout, team.task);
+        team.for_each(0, layout.n_points, [&](const int q) {
+          const Pack zero = {}, circumference = broadcast(2 * Constants::pi *
+                                                          data.points[layout.first_point + q].r);
+          const Integrand of_value = kinetic.at(q, circumference, {});
+          const Flux of_r = kinetic.at(q, zero, {{circumference, zero}}).flux,
+                     of_z = kinetic.at(q, zero, {{zero, circumference}}).flux;
+          const Pack values[] = {of_r[0],          of_r[1],          of_z[1],
+                                 of_value.flux[0], of_value.flux[1], of_value.value};
+          for (int k = 0; k < FrozenCoefficients::rows_per_point; ++k)
+            frozen.points(team, layout).set(FrozenCoefficients::rows_per_point * q + k, values[k]);
+        });
+      });
+}
+
+void SpeciesBlocks::multiply(BatchSolver &solver, const TileAddress &address,
+                             const DeviceView<double *> &dst,
+                             const DeviceView<const double *> &src) const
+{
+  for (const std::unique_ptr<CellKernels> &kernels : equation.kernels())
+    kernels->multiply(solver, {coefficients, address, dst, src});
+}
+
+void SpeciesBlocks::solve(BatchSolver &solver, const TileAddress &address,
+                          const DeviceView<double *> &dst, const DeviceView<const double *> &src,
+                          BatchReport *report)
+{
+  require(solver.control.preconditioner != BatchPreconditioner::point_block_jacobi,
+          "Matrix-free species blocks know only their diagonal. Use Jacobi, or assemble them.");
+  const std::size_t n_species = equation.discretization.species.size();
+  if (report)
+    report->systems.resize(address.n_vertices * n_species);
+  for (std::size_t mesh = 0; mesh < equation.kernels().size(); ++mesh) {
+    if (!has_diagonal)
+      equation.kernels()[mesh]->compute_diagonal(coefficients, n_columns);
+    equation.kernels()[mesh]->solve(solver, {coefficients, address, dst, src});
+    if (report) {
+      BatchReport part = solver.report();
+      for (std::size_t k = 0; k < part.systems.size(); ++k)
+        report->systems[k % address.n_vertices * n_species +
+                        equation.discretization.species_on_mesh[mesh][k / address.n_vertices]] =
+            std::move(part.systems[k]);
+    }
+  }
+  has_diagonal = true;
+}
+
+void SpeciesBlocks::assemble(const DeviceView<double *> &values, const BlockPatterns &patterns,
+                             TileAddress address, Workspace<double> &work) const
+{
+  address.vertex_stride = patterns.n_entries;
+  address.row_stride = 1;
+  for (std::size_t mesh = 0; mesh < equation.kernels().size(); ++mesh)
+    equation.kernels()[mesh]->assemble({coefficients, address, values, {}},
+                                       patterns.on_device[mesh], patterns.first_entries.data(),
+                                       work);
+}
+} // namespace Landau

@@ -1,0 +1,165 @@
+#include <landau/base/error.h>
+#include <landau/physics/kinetic_equation.h>
+#include <landau/simulation/batch_operator.h>
+#include <landau/simulation/tile_loader.h>
+
+namespace Landau
+{
+namespace
+{
+using Vertices = std::span<const int>;
+
+void validate(const std::span<const BiMaxwellian> states, const Batch &batch, const Plasma &plasma)
+{
+  const std::size_t n_species = plasma.n_species();
+  require(states.size() == n_species * batch.n_vertices(), "There are ", states.size(),
+          " states for ", batch.n_vertices(), " vertices with ", n_species, " species.");
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const auto check = [&](const bool is_valid, const double value, const char *name) {
+      require(is_valid && std::isfinite(value), "Species ", plasma.species[i % n_species].name,
+              " at vertex ", batch.first_vertex + i / n_species, " cannot have the ", name, " ",
+              value, ".");
+    };
+    const BiMaxwellian &s = states[i];
+    check(s.density >= 0, s.density, "density");
+    check(s.parallel_temperature > 0, s.parallel_temperature, "parallel temperature");
+    check(s.perpendicular_temperature > 0, s.perpendicular_temperature,
+          "perpendicular temperature");
+    check(true, s.drift, "drift");
+  }
+}
+
+/// The Thermal rows of the tile's part of @p states.
+ConstVector upload_states(Workspace<double> &storage, const std::span<const BiMaxwellian> states,
+                          const Plasma &plasma, const Tile &tile, const Vertices vertices)
+{
+  const int n_species = plasma.n_species(), stride = tile.columns.stride;
+  const std::vector<double> scales = to_host(tile.scales, plasma.n_grids());
+  std::vector<double> values(static_cast<std::size_t>(Thermal::n_rows) * n_species * stride);
+  for (int a = 0; a < n_species; ++a)
+    for (int column = 0; column < tile.columns.count; ++column) {
+      const std::size_t vertex = vertices[std::min<std::size_t>(column, vertices.size() - 1)];
+      const BiMaxwellian &state = states[vertex * n_species + a];
+      const double s = scales[plasma.species[a].grid * stride + column];
+      const double per_ev = Constants::electron_volt / (plasma.species[a].mass * s * s);
+      const Vector rows = Vector{values.data(), stride}.from(Thermal::n_rows * a);
+      rows(Thermal::density, column) = state.density;
+      rows(Thermal::drift, column) = state.drift / s;
+      rows(Thermal::parallel_variance, column) = state.parallel_temperature * per_ev;
+      rows(Thermal::perpendicular_variance, column) = state.perpendicular_temperature * per_ev;
+    }
+  return {storage.upload(values), stride};
+}
+} // namespace
+
+BatchOperator::BatchOperator(const Plasma &plasma)
+    : equation(std::make_unique<KineticEquation>(plasma)),
+      loader(std::make_unique<TileLoader>(equation->discretization))
+{
+}
+
+BatchOperator::~BatchOperator() = default;
+
+const Plasma &BatchOperator::plasma() const
+{
+  return equation->discretization.plasma;
+}
+
+void BatchOperator::add_term(const std::shared_ptr<Term> &term)
+{
+  equation->add_term(term);
+}
+
+void BatchOperator::initialize(const Batch &batch, const std::span<const BiMaxwellian> states)
+{
+  validate(states, batch, plasma());
+  Workspace<double> storage("Landau::BatchOperator::states");
+  loader->for_each_tile(batch, {}, [&](const Tile &tile, const Vertices vertices) {
+    const ConstVector thermal = upload_states(storage, states, plasma(), tile, vertices);
+    const Vector f = loader->vector(0);
+    equation->discretization.interpolate_maxwellians(f, thermal, tile.columns);
+    if (plasma().corrections)
+      equation->discretization.match_moments(f, thermal, tile.columns);
+    loader->scatter(batch.f, f);
+  });
+}
+
+void BatchOperator::match_moments(const Batch &batch, const std::span<const BiMaxwellian> states)
+{
+  validate(states, batch, plasma());
+  Workspace<double> storage("Landau::BatchOperator::states");
+  loader->for_each_tile(batch, {}, [&](const Tile &tile, const Vertices vertices) {
+    const Vector f = loader->gather(0, batch.f);
+    equation->discretization.match_moments(
+        f, upload_states(storage, states, plasma(), tile, vertices), tile.columns);
+    loader->scatter(batch.f, f);
+  });
+}
+
+std::vector<Moments> BatchOperator::compute_moments(const Batch &batch)
+{
+  const int n_species = plasma().n_species(), n_rows = Monomials::count * n_species;
+  std::vector<Moments> moments(static_cast<std::size_t>(batch.n_vertices()) * n_species);
+  Workspace<double> storage("Landau::BatchOperator::moments");
+  loader->for_each_tile(batch, {}, [&](const Tile &tile, const Vertices vertices) {
+    const Vector rows = storage.rows(n_rows, tile.columns);
+    equation->discretization.compute_moments(rows, loader->gather(0, batch.f), tile.columns);
+    const std::vector<double> values = to_host(rows, n_rows);
+    const std::vector<double> scales = to_host(tile.scales, plasma().n_grids());
+    for (int column = 0; column < std::ssize(vertices); ++column)
+      for (int a = 0; a < n_species; ++a) {
+        const Species &species = plasma().species[a];
+        const ConstVector m = ConstVector{values.data(), rows.stride}.from(Monomials::count * a);
+        const double s = scales[species.grid * rows.stride + column];
+        moments[static_cast<std::size_t>(vertices[column]) * n_species + a] = {
+            m(0, column), species.mass * s * m(1, column), species.mass * s * s * m(2, column) / 2,
+            species.mass * s * s * m(3, column) / 2};
+      }
+  });
+  return moments;
+}
+
+void BatchOperator::evaluate(const Values &dst, const Batch &batch, const Conditions &conditions)
+{
+  loader->require_shape(dst, batch.n_vertices());
+  loader->for_each_tile(batch, conditions, [&](const Tile &tile, Vertices) {
+    const Vector f = loader->gather(0, batch.f), result = loader->vector(1);
+    equation->linearize(tile, f);
+    equation->apply(result, {equation->balance_source()}, equation->weak_form(0, -1, true), f,
+                    tile.columns);
+    loader->scatter(dst, result);
+  });
+}
+
+void BatchOperator::apply_jacobian(const Values &dst, const ConstValues &src, const Batch &batch,
+                                   const Conditions &conditions, const double mass_factor,
+                                   const double factor)
+{
+  loader->require_shape(dst, batch.n_vertices());
+  loader->require_shape(src, batch.n_vertices());
+  loader->for_each_tile(batch, conditions, [&](const Tile &tile, Vertices) {
+    const Vector f = loader->gather(0, batch.f), result = loader->vector(1);
+    equation->linearize(tile, f);
+    equation->apply_jacobian(result, equation->weak_form(mass_factor, -factor),
+                             loader->gather(2, src), f, tile.columns);
+    loader->scatter(dst, result);
+  });
+}
+
+void BatchOperator::apply_mass(const Values &dst, const ConstValues &src)
+{
+  loader->require_shape(src, dst.extent_int(0));
+  loader->for_each_tile({.f = dst}, {}, [&](const Tile &tile, Vertices) {
+    const Vector result = loader->vector(1);
+    equation->apply(result, {}, {.mass_factor = 1}, loader->gather(0, src), tile.columns);
+    loader->scatter(dst, result);
+  });
+}
+
+void BatchOperator::prepare(const Batch &batch)
+{
+  loader->validate(batch);
+  for (const TileLoader::Group &group : loader->group_by_levels(batch))
+    equation->prepare(group.levels);
+}
+} // namespace Landau

@@ -1,0 +1,122 @@
+#include <landau/base/config.h>
+#include <landau/simulation/communicator.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+#if LANDAU_WITH_MPI
+#include <mpi.h>
+#endif
+
+namespace Landau
+{
+Communicator::Communicator()
+{
+#if LANDAU_WITH_MPI
+  int is_started = 0;
+  MPI_Initialized(&is_started);
+  if (is_started != 0) {
+    MPI_Comm_rank(MPI_COMM_WORLD, &my_rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &n_ranks);
+  }
+#endif
+}
+
+VertexRange Communicator::share(const int n_vertices) const
+{
+  const auto first_of = [&](const int rank) {
+    return rank * (n_vertices / n_ranks) + std::min(rank, n_vertices % n_ranks);
+  };
+  return {first_of(my_rank), first_of(my_rank + 1)};
+}
+
+double Communicator::max(double value) const
+{
+#if LANDAU_WITH_MPI
+  if (n_ranks > 1)
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+#endif
+  return value;
+}
+
+double Communicator::sum(double value) const
+{
+#if LANDAU_WITH_MPI
+  if (n_ranks > 1)
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+#endif
+  return value;
+}
+
+void Communicator::together(const Work &work) const
+{
+  int failed_rank = n_ranks;
+  std::string message;
+  try {
+    work();
+  } catch (const std::exception &error) {
+    failed_rank = my_rank;
+    message = error.what();
+  }
+  failed_rank = -static_cast<int>(max(-failed_rank));
+  if (failed_rank == n_ranks)
+    return;
+
+#if LANDAU_WITH_MPI
+  if (n_ranks > 1) {
+    int length = static_cast<int>(message.size());
+    MPI_Bcast(&length, 1, MPI_INT, failed_rank, MPI_COMM_WORLD);
+    message.resize(length);
+    MPI_Bcast(message.data(), length, MPI_CHAR, failed_rank, MPI_COMM_WORLD);
+  }
+#endif
+  throw CollectiveError(message);
+}
+
+void Communicator::on_root(const Work &work) const
+{
+  together([&] {
+    if (is_root())
+      work();
+  });
+}
+
+void Communicator::in_turn(const Work &work) const
+{
+  for (int turn = 0; turn < n_ranks; ++turn)
+    together([&] {
+      if (turn == my_rank)
+        work();
+    });
+}
+
+void Communicator::abort_others() const
+{
+#if LANDAU_WITH_MPI
+  if (n_ranks > 1)
+    MPI_Abort(MPI_COMM_WORLD, 1);
+#endif
+}
+
+void skip_mpi_daemon()
+{
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+}
+
+MpiGuard::MpiGuard([[maybe_unused]] int &argc, [[maybe_unused]] char **&argv)
+{
+#if LANDAU_WITH_MPI
+  skip_mpi_daemon();
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+#endif
+}
+
+MpiGuard::~MpiGuard()
+{
+#if LANDAU_WITH_MPI
+  MPI_Finalize();
+#endif
+}
+} // namespace Landau

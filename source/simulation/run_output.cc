@@ -1,0 +1,104 @@
+#include <landau/simulation/checkpoint.h>
+#include <landau/simulation/moment_table.h>
+#include <landau/simulation/run_output.h>
+
+namespace Landau
+{
+namespace
+{
+bool is_due(const Clock &clock, const int interval)
+{
+  return interval > 0 && clock.step % interval == 0;
+}
+
+/// The pieces of @p batch that lie in @p chosen, without its @p rejected vertices.
+std::vector<Batch> select_slices(const Batch &batch, const std::vector<VertexRange> &chosen,
+                                 const std::vector<int> &rejected)
+{
+  std::vector<Batch> slices;
+  for (const VertexRange &range : chosen) {
+    const int end = std::min(range.end - batch.first_vertex, batch.n_vertices());
+    for (int begin = std::max(range.begin - batch.first_vertex, 0); begin < end;) {
+      const auto gap = std::lower_bound(rejected.begin(), rejected.end(), begin);
+      const int stop = gap == rejected.end() ? end : std::min(*gap, end);
+      if (stop > begin)
+        slices.push_back(batch.slice(begin, stop));
+      begin = stop + 1;
+    }
+  }
+  return slices;
+}
+} // namespace
+
+RunOutput::RunOutput(const Case &setup, BatchOperator &batch_operator, Batch batch,
+                     Observer *const observer)
+    : setup(setup), settings(setup.settings.output), batch_operator(batch_operator),
+      batch(std::move(batch)), observer(observer), directory(settings.directory)
+{
+}
+
+void RunOutput::write_first(const Clock &clock) const
+{
+  communicator.on_root([&] { start_moment_table(directory.moments()); });
+  write_moments(clock);
+  observe(clock);
+}
+
+void RunOutput::write_step(const Clock &clock) const
+{
+  if (is_due(clock, settings.step_interval.value_or(setup.settings.n_vertices <= 100 ? 1 : 0)))
+    write_moments(clock);
+  if (is_due(clock, settings.observation_interval))
+    observe(clock);
+  if (is_due(clock, settings.checkpoint_interval))
+    Checkpoint::write(directory.checkpoint(), setup, batch, clock, communicator);
+}
+
+void RunOutput::write_last(const Clock &clock) const
+{
+  write_moments(clock);
+  if (settings.checkpoint)
+    Checkpoint::write(directory.checkpoint(), setup, batch, clock, communicator);
+  observe(clock);
+  finish_observing();
+}
+
+void RunOutput::write_stopped(const Clock &clock, const std::vector<int> &rejected) const
+{
+  write_moments(clock, rejected);
+  Checkpoint::write(directory.stopped_state(), setup, batch, clock, communicator, rejected);
+  observe(clock, rejected);
+  finish_observing();
+}
+
+void RunOutput::write_moments(const Clock &clock, const std::vector<int> &rejected) const
+{
+  communicator.in_turn([&] {
+    for (const Batch &slice : select_slices(batch, settings.vertices, rejected))
+      append_moments(directory.moments(), batch_operator, slice, clock);
+  });
+}
+
+void RunOutput::observe(const Clock &clock, const std::vector<int> &rejected) const
+{
+  if (observer == nullptr)
+    return;
+  communicator.together([&] {
+    for (const Batch &slice : select_slices(batch, settings.observed_vertices, rejected))
+      for (int i = 0; i < slice.n_vertices(); ++i) {
+        const Batch vertex = slice.slice(i, i + 1);
+        const double scale = to_host(vertex.scale)[0];
+        std::vector<double> scales;
+        for (const int level : to_host(vertex.level))
+          scales.push_back(setup.plasma.grids[scales.size()].unit * scale * level_ratio(level));
+        observer->observe(clock, vertex.first_vertex, to_host(vertex.f), scales);
+      }
+  });
+}
+
+void RunOutput::finish_observing() const
+{
+  if (observer != nullptr)
+    communicator.together([&] { observer->finish(); });
+}
+} // namespace Landau

@@ -1,0 +1,70 @@
+#include <landau/base/error.h>
+#include <landau/simulation/settings_file.h>
+
+#include <nlohmann/json.hpp>
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>>
+{
+  static void to_json(json &node, const std::optional<T> &value)
+  {
+    node = value ? json(*value) : json();
+  }
+
+  static void from_json(const json &node, std::optional<T> &value)
+  {
+    value = node.is_null() ? std::nullopt : std::optional(node.get<T>());
+  }
+};
+
+namespace Landau
+{
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VertexRange, begin, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeciesSettings, name, mass, charge, grid_radius, grid_levels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSettings, end, step, tolerance, solver, block_method)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputSettings, directory, step_interval, vertices,
+                                   observation_interval, observed_vertices, checkpoint,
+                                   checkpoint_interval)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, n_vertices, species, coulomb_logarithm, corrections,
+                                   share_grids, check_grids, time, output)
+
+namespace
+{
+template <class AnySettings, class Visitor>
+void for_each_profile(AnySettings &settings, const Visitor &visit)
+{
+  visit("electric field", settings.electric_field);
+  for (auto &species : settings.species) {
+    visit(species.name + " density", species.density);
+    visit(species.name + " parallel temperature", species.parallel_temperature);
+    visit(species.name + " perpendicular temperature", species.perpendicular_temperature);
+    visit(species.name + " drift", species.drift);
+  }
+}
+} // namespace
+
+void write_settings(const Hdf5Group &parent, const Settings &settings)
+{
+  parent.write_string("settings", nlohmann::json(settings).dump(2));
+  const Hdf5Group profiles = parent.create_group("profiles");
+  for_each_profile(settings, [&](const std::string &name, const Profile &profile) {
+    profiles.write_array(name, profile.values);
+  });
+}
+
+Settings read_settings(const Hdf5Group &parent)
+{
+  Settings settings;
+  try {
+    nlohmann::json::parse(parent.read_string("settings")).get_to(settings);
+  } catch (const nlohmann::json::exception &error) {
+    fail("Cannot read ", parent.describe("settings"), ": ", error.what());
+  }
+  const Hdf5Group profiles = parent.open_group("profiles");
+  for_each_profile(settings, [&](const std::string &name, Profile &profile) {
+    profile = profiles.read_array<double>(name);
+  });
+  settings.validate();
+  return settings;
+}
+} // namespace Landau

@@ -1,0 +1,235 @@
+#include <landau/simulation/checkpoint.h>
+#include <landau/simulation/grid_choice.h>
+#include <landau/simulation/simulation.h>
+
+#include <ostream>
+
+namespace Landau
+{
+namespace
+{
+/// Vertices whose initial states are in host memory at once.
+constexpr int slab_size = 16384;
+
+/// Progress is shown after each tenth of the run, and at least this often.
+constexpr double progress_seconds = 5;
+
+Case validated(Case setup)
+{
+  setup.settings.validate();
+  return setup;
+}
+
+PerVertex local_part(const Profile &profile, const VertexRange &share)
+{
+  if (profile.is_uniform())
+    return profile(0);
+  return to_device("Landau::Simulation::electric_field",
+                   std::vector<double>(profile.values.begin() + share.begin,
+                                       profile.values.begin() + share.end));
+}
+
+BatchStepper::AdditionalData choose_solvers(const TimeSettings &time,
+                                            const SolverExtensions &available)
+{
+  const bool is_lu = time.solver == Solver::lu, is_belos = time.solver == Solver::newton_belos;
+  require((!is_lu || available.block_factorization) && (!is_belos || available.newton_solver),
+          "The solver of this case needs Trilinos. Run it with the program landau, or set Solver "
+          "to automatic or Newton-Krylov.");
+  return {time.tolerance,
+          is_lu || time.solver == Solver::automatic ? Rung::anderson : Rung::newton_krylov,
+          time.block_method,
+          {is_lu ? available.block_factorization : nullptr,
+           is_belos ? available.newton_solver : nullptr}};
+}
+
+std::string count(const int n, const char *one, const char *many)
+{
+  return std::to_string(n) + " " + (n == 1 ? one : many);
+}
+} // namespace
+
+Simulation::Simulation(Case given_case, std::ostream &log,
+                       const std::optional<std::filesystem::path> &checkpoint,
+                       const Stopwatch &stopwatch, const SolverExtensions &available)
+    : setup(validated(std::move(given_case))), log(log), stopwatch(stopwatch),
+      share(communicator.share(setup.settings.n_vertices)),
+      stepper(setup.plasma, choose_solvers(setup.settings.time, available)),
+      survey(stepper.get_operator()), ladder(stepper.get_operator(), find_movable_grids(setup)),
+      grid_check(setup.plasma), monitor(setup.plasma)
+{
+  communicator.together([&] {
+    batch = make_batch(setup.plasma, share.size());
+    batch.first_vertex = share.begin;
+    conditions.electric_field = local_part(setup.settings.electric_field, share);
+    if (checkpoint)
+      clock = Checkpoint::read_state(*checkpoint, batch);
+    else
+      create_initial_state();
+    require(clock.time < setup.settings.time.end, "The checkpoint has already reached ", clock.time,
+            " s. Give a later end time.");
+    survey.measure(footprints, batch);
+    stepper.get_operator().prepare(batch);
+  });
+  communicator.on_root([&] {
+    describe_case();
+    if (const auto previous = OutputDirectory(setup.settings.output.directory).make_room())
+      log << "Moved earlier results to " << previous->string() << '\n';
+  });
+}
+
+void Simulation::create_initial_state()
+{
+  VertexRange{0, share.size()}.for_each_slab(slab_size, [&](const VertexRange &slab) {
+    const Batch slice = batch.slice(slab.begin, slab.end);
+    const std::vector<BiMaxwellian> states =
+        setup.settings.initial_states({share.begin + slab.begin, share.begin + slab.end});
+    // Judge the states asked for: on a bad grid their interpolants have other moments.
+    const auto wanted = to_device("Landau::Simulation::wanted", ladder.place(slice, states));
+    const Footprints prints(wanted.data(), slab.size(), setup.plasma.n_species());
+    if (setup.settings.check_grids)
+      if (const std::vector<int> faults = grid_check.find_faults(prints); !faults.empty())
+        fail("At vertex ", slice.first_vertex + faults[0], " ",
+             grid_check.explain(prints, faults[0], ladder.movable_grids()));
+    stepper.get_operator().initialize(slice, states);
+  });
+}
+
+void Simulation::describe_case() const
+{
+  const Plasma &plasma = setup.plasma;
+  log << "Landau " << LANDAU_VERSION << ": "
+      << count(setup.settings.n_vertices, "vertex", "vertices") << " of " << plasma.n_unknowns()
+      << " unknowns, " << count(communicator.size(), "rank", "ranks") << ", Kokkos "
+      << ExecutionSpace::name() << '\n';
+  for (int g = 0; g < plasma.n_grids(); ++g) {
+    const VelocityGrid &grid = plasma.grids[g];
+    log << "Grid of";
+    for (const Species &species : plasma.species)
+      if (species.grid == g)
+        log << ' ' << species.name;
+    log << ": " << grid.mesh.n_cells() << " Q" << grid.mesh.degree << " cells, ";
+    if (ladder.movable_grids()[g])
+      log << "following the temperature\n";
+    else
+      log << "radius " << grid.unit << " m/s\n";
+  }
+}
+
+void Simulation::take_step(const StepControl::Step &step)
+{
+  // The footprints predate the moves, so the balances of this step include them.
+  local.n_grid_moves += ladder.follow(batch, footprints);
+  conditions.time = clock.time;
+  const StepReport report = stepper.advance(batch, step.size, conditions);
+  for (int vertex = 0; vertex < batch.n_vertices(); ++vertex) {
+    const VertexReport &result = report.vertices[vertex];
+    local.n_evaluations += result.n_evaluations;
+    if (result.status == Status::converged)
+      ++local.n_solved[static_cast<int>(result.rung)];
+    else
+      rejected.push_back(vertex);
+  }
+
+  std::swap(footprints, old_footprints);
+  survey.measure(footprints, batch);
+  if (setup.settings.check_grids)
+    for (const int vertex : grid_check.find_faults(footprints))
+      if (report.vertices[vertex].status == Status::converged)
+        rejected.push_back(vertex);
+  if (rejected.empty()) {
+    monitor.record(old_footprints, footprints, step.size, conditions.electric_field);
+    return;
+  }
+
+  std::sort(rejected.begin(), rejected.end());
+  const int vertex = rejected[0];
+  const Status status = report.vertices[vertex].status;
+  fail("Step ", clock.step + 1, ", from ", clock.time, " s to ", step.end, " s: at vertex ",
+       share.begin + vertex, " ",
+       status == Status::converged ? grid_check.explain(footprints, vertex, ladder.movable_grids())
+                                   : std::string("the solver ") + describe(status) +
+                                         ". Take a smaller Step or a larger Tolerance.");
+}
+
+Summary Simulation::run(Observer *const observer)
+{
+  const Settings &settings = setup.settings;
+  const RunOutput output(setup, stepper.get_operator(), batch, observer);
+  const StepControl control(
+      settings.time,
+      settings.time.step ? 0 : -communicator.max(-shortest_time_scale(settings, share)));
+  const std::vector<Footprint> first =
+      communicator.is_root() ? footprints_of(footprints, 0) : std::vector<Footprint>();
+  Stopwatch since_progress;
+  const auto show_progress = [&] {
+    if (communicator.is_root())
+      print_progress(log, clock.step, clock.time, setup.plasma, footprints_of(footprints, 0));
+    since_progress.lap();
+  };
+  const auto tenth = [&, start = clock.time] {
+    return std::floor(10 * (clock.time - start) / (settings.time.end - start) + 1e-9);
+  };
+  local.time = clock.time;
+  local.setup_seconds = stopwatch.lap();
+
+  output.write_first(clock);
+  show_progress();
+  local.output_seconds += stopwatch.lap();
+
+  while (clock.time < settings.time.end && local.failure.empty()) {
+    const StepControl::Step step = control.next(clock);
+    try {
+      communicator.together([&] { take_step(step); });
+      ++local.n_steps;
+      local.time = step.end;
+      clock.change_rate = communicator.max(largest_change(old_footprints, footprints)) / step.size;
+    } catch (const CollectiveError &error) {
+      // Other errors leave no state worth keeping.
+      if (communicator.sum(static_cast<double>(rejected.size())) == 0)
+        throw;
+      local.failure = error.what();
+    }
+    const double last_tenth = tenth();
+    ++clock.step;
+    clock.time = step.end;
+    local.stepping_seconds += stopwatch.lap();
+
+    if (!local.failure.empty())
+      output.write_stopped(clock, rejected);
+    else if (clock.time < settings.time.end)
+      output.write_step(clock);
+    else
+      output.write_last(clock);
+    if (local.failure.empty() &&
+        (tenth() > last_tenth || since_progress.seconds() > progress_seconds))
+      show_progress();
+    local.output_seconds += stopwatch.lap();
+  }
+
+  Summary summary = gather_summary();
+  communicator.on_root([&] {
+    append_to_file(OutputDirectory(settings.output.directory).summary(), summary.to_json());
+    require(summary.failure.empty(), summary.failure, " The results so far are in ",
+            settings.output.directory, ".");
+    print_summary(log, summary, setup.plasma, first, footprints_of(footprints, 0));
+    log << "Results are in " << settings.output.directory << std::endl;
+  });
+  return summary;
+}
+
+Summary Simulation::gather_summary() const
+{
+  Summary summary = local;
+  summary.n_vertices = setup.settings.n_vertices;
+  summary.n_ranks = communicator.size();
+  summary.errors = monitor.errors();
+  for (double *value : {&summary.setup_seconds, &summary.stepping_seconds, &summary.output_seconds,
+                        &summary.errors.density, &summary.errors.momentum, &summary.errors.energy})
+    *value = communicator.max(*value);
+  for (std::int64_t *value : {&summary.n_solved[0], &summary.n_solved[1], &summary.n_solved[2],
+                              &summary.n_evaluations, &summary.n_grid_moves})
+    *value = std::llround(communicator.sum(static_cast<double>(*value)));
+  return summary;
+}
+} // namespace Landau

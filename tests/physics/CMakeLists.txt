@@ -1,0 +1,1 @@
+landau_add_suite(physics collision_integrals.cc coulomb_logarithm.cc)

@@ -1,0 +1,83 @@
+// Terms that a user adds.
+
+#include <support/cases.h>
+#include <support/measures.h>
+
+#include <landau/physics/pointwise_term.h>
+
+#include <gtest/gtest.h>
+
+namespace Landau::Testing
+{
+namespace
+{
+struct Field
+{
+  KOKKOS_FUNCTION PointCoefficients operator()(const PhasePoint &p) const
+  {
+    // 2 V/m for each vertex number, at the end of a step from 1 s to 1 s + 5 µs.
+    const double field = 2 * p.vertex * (p.time - 1) / 5e-6;
+    return {.drag_z = p.charge * Constants::elementary_charge / p.mass * field};
+  }
+};
+
+/// Electrons are lost, born at 500 eV, and heated by isotropic diffusion.
+struct Exchange
+{
+  static constexpr double loss_rate = 3e4, birth_rate = 5e24, diffusion = 1e18;
+  static constexpr double birth_energy = 500 * Constants::electron_volt;
+
+  KOKKOS_FUNCTION PointCoefficients operator()(const PhasePoint &p) const
+  {
+    if (p.species != 0)
+      return {};
+    const double variance = birth_energy / p.mass;
+    const double square = p.v_parallel * p.v_parallel + p.v_perpendicular * p.v_perpendicular;
+    return {.diffusion_rr = diffusion,
+            .diffusion_zz = diffusion,
+            .loss_rate = loss_rate,
+            .source = birth_rate * std::exp(-square / (2 * variance)) /
+                      std::pow(2 * Constants::pi * variance, 1.5)};
+  }
+};
+
+TEST(PointwiseTerm, ReproducesTheFieldWithItsVertexAndTime)
+{
+  const ReferenceCase setup = read_case("pair");
+  const std::vector<BiMaxwellian> states = narrow_batch(setup.states, 3);
+  for (const Rung rung : {Rung::anderson, Rung::newton_krylov}) {
+    BatchStepper plain(setup.plasma), extended(setup.plasma, {.first_rung = rung});
+    extended.get_operator().add_term(std::make_shared<PointwiseTerm<Field>>(Field()));
+    const Batch expected = initial_batch(plain.get_operator(), states).slice(1, 3);
+    const Batch found = initial_batch(plain.get_operator(), states).slice(1, 3);
+    plain.advance(expected, 5e-6, {to_device("Landau::test", std::vector{2., 4.})})
+        .require_converged();
+    EXPECT_EQ(extended.advance(found, 5e-6, {.time = 1}).n_solved_by(rung), 2);
+    EXPECT_LT(mass_norm_error(plain.get_operator(), found.f, expected.f), 1e-9);
+  }
+}
+
+TEST(PointwiseTerm, EntersTheBalances)
+{
+  ReferenceCase setup = read_case("pair");
+  setup.plasma.grids[0] = {read_test_mesh("default_q3"), 8e7};
+  BatchStepper stepper(setup.plasma);
+  BatchOperator &op = stepper.get_operator();
+  op.add_term(std::make_shared<PointwiseTerm<Exchange>>(Exchange()));
+  const Batch batch = initial_batch(op, setup.states);
+  const std::vector<Moments> old = op.compute_moments(batch);
+  stepper.advance(batch, setup.step).require_converged();
+  const std::vector<Moments> now = op.compute_moments(batch);
+
+  const double born = setup.step * Exchange::birth_rate, lost = setup.step * Exchange::loss_rate;
+  const double heat =
+      setup.step * 3 * Constants::electron_mass * Exchange::diffusion * now[0].density;
+  // The quadrature of the source sets the tolerance.
+  EXPECT_NEAR((now[0].density * (1 + lost) - old[0].density) / born, 1, 1e-4);
+  EXPECT_NEAR((now[0].energy() * (1 + lost) + now[1].energy() - old[0].energy() - old[1].energy()) /
+                  (1.5 * Exchange::birth_energy * born + heat),
+              1, 1e-3);
+  EXPECT_NEAR(now[1].density / old[1].density, 1, 1e-13);
+}
+} // namespace
+} // namespace Landau::Testing
