@@ -1,0 +1,304 @@
+#include <landau/base/error.h>
+#include <landau/program/known_species.h>
+#include <landau/program/parameter_file.h>
+#include <landau/program/parameters.h>
+#include <landau/program/profile_file.h>
+#include <landau/program/text.h>
+#include <landau/simulation/parse_number.h>
+
+#include <deal.II/base/parameter_handler.h>
+#include <deal.II/base/utilities.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <array>
+#include <charconv>
+#include <regex>
+
+namespace Landau
+{
+namespace
+{
+using dealii::ParameterHandler;
+
+class RulePattern : public dealii::Patterns::PatternBase
+{
+public:
+  explicit RulePattern(const Parameter &parameter) : parameter(parameter) {}
+
+  bool match(const std::string &text) const override
+  {
+    return text == parameter.default_value || parameter.rule.accepts(text);
+  }
+
+  std::string description(OutputStyle /*style*/) const override
+  {
+    return parameter.rule.description;
+  }
+
+  std::unique_ptr<PatternBase> clone() const override
+  {
+    return std::make_unique<RulePattern>(parameter);
+  }
+
+private:
+  const Parameter &parameter;
+};
+
+/// The subsections that @p section stands for.
+std::vector<std::string> subsections_of(const ParameterSection &section,
+                                        const std::vector<std::string> &species)
+{
+  if (section.name != "Species")
+    return {section.name};
+  std::vector<std::string> names;
+  names.reserve(species.size());
+  for (const std::string &name : species)
+    names.push_back("Species " + name);
+  return names;
+}
+
+void declare(ParameterHandler &handler, const std::vector<std::string> &species)
+{
+  for (const ParameterSection &section : parameter_sections())
+    for (const std::string &subsection : subsections_of(section, species)) {
+      if (!subsection.empty())
+        handler.enter_subsection(subsection);
+      for (const Parameter &p : section.parameters)
+        handler.declare_entry(p.name, p.default_value, RulePattern(p),
+                              p.description + " Values: " + p.rule.description +
+                                  (p.unit.empty() ? "." : ", in " + p.unit + "."));
+      if (!subsection.empty())
+        handler.leave_subsection();
+    }
+}
+
+std::string explain_unknown_key(const std::string &key)
+{
+  std::vector<std::string> keys, places;
+  for (const ParameterSection &section : parameter_sections())
+    for (const Parameter &parameter : section.parameters) {
+      keys.push_back(parameter.name);
+      places.push_back(section.name.empty() ? "at the top level" : "in subsection " + section.name);
+    }
+  const std::string nearest = nearest_word(key, keys);
+  return "there is no key '" + key + "' here. " +
+         (nearest.empty() ? "See landau --defaults."
+                          : "Did you mean '" + nearest + "' " +
+                                places[std::ranges::find(keys, nearest) - keys.begin()] + "?");
+}
+
+std::string explain_unknown_subsection(const std::string &name,
+                                       const std::vector<std::string> &species)
+{
+  std::string message = "there is no subsection '" + name + "'. With the names that the key " +
+                        "Species lists, the top level has";
+  for (const ParameterSection &section : parameter_sections())
+    for (const std::string &subsection : subsections_of(section, species))
+      if (!subsection.empty())
+        message += " '" + subsection + "',";
+  return message + " each closed by 'end'.";
+}
+
+/// Rewords deal.II's message for a user, where it is one of the common ones.
+std::string explain(const dealii::ExceptionBase &error, const std::vector<std::string> &species)
+{
+  std::ostringstream info;
+  error.print_info(info);
+  std::string message = squeeze_spaces(info.str());
+  std::smatch parts;
+  if (!std::regex_match(message, parts, std::regex("Line <(\\d+)> of file <(.*?)>?: (.*)")))
+    return message;
+  const std::string place = parts.str(2) + ", line " + parts.str(1) + ": ", cause = parts[3];
+
+  if (std::regex_search(cause, parts, std::regex("No entry with name <(.*)> was declared")))
+    return place + explain_unknown_key(parts[1]);
+  if (std::regex_search(cause, parts, std::regex("no such subsection to be entered: (.*)")))
+    return place + explain_unknown_subsection(parts[1], species);
+  if (std::regex_match(cause, parts,
+                       std::regex("The entry value ?(.*) for the entry named (.*) does not match "
+                                  "the given pattern: (.*)")))
+    return place + parts.str(2) + " is '" + parts.str(1) + "'; it must be " + parts.str(3) + ".";
+  return place + cause;
+}
+
+/// Typed access to the keys of one subsection, whose values have passed their rules.
+struct Section
+{
+  std::string text(const std::string &key) const { return handler.get(path, key); }
+  std::optional<double> number(const std::string &key) const { return parse_number(text(key)); }
+  bool is(const std::string &key, const char *word) const
+  {
+    return boost::iequals(text(key), word);
+  }
+
+  /// The place of the value among @p words.
+  int choice(const std::string &key, const std::vector<std::string> &words) const
+  {
+    return static_cast<int>(
+        std::ranges::find_if(words, [&](auto &word) { return is(key, word.c_str()); }) -
+        words.begin());
+  }
+
+  std::optional<int> integer(const std::string &key) const
+  {
+    const std::optional<double> value = number(key);
+    return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
+  }
+
+  std::vector<VertexRange> vertices(const std::string &key) const
+  {
+    return parse_vertices(text(key)).value_or(std::vector<VertexRange>());
+  }
+
+  const ParameterHandler &handler;
+  std::vector<std::string> path;
+};
+
+/// What is missing stays 0.
+SpeciesSettings read_species(const ParameterHandler &handler, const std::string &name)
+{
+  const Section keys{handler, {"Species " + name}};
+  const KnownSpecies known = find_known_species(name).value_or(KnownSpecies{});
+  const double temperature = keys.number("Temperature").value_or(0);
+  return {.name = name,
+          .mass = keys.number("Mass").value_or(known.mass),
+          .charge = keys.number("Charge").value_or(known.charge),
+          .density = keys.number("Density").value_or(0),
+          .parallel_temperature = keys.number("Parallel temperature").value_or(temperature),
+          .perpendicular_temperature =
+              keys.number("Perpendicular temperature").value_or(temperature),
+          .drift = keys.number("Drift").value_or(0),
+          .grid_radius = keys.number("Grid radius"),
+          .grid_levels = keys.integer("Grid levels")};
+}
+
+void require_complete(const SpeciesSettings &species, const std::string &file)
+{
+  const std::string &name = species.name;
+  require(species.mass != 0 && species.charge != 0, file, ": species ", name,
+          " needs Mass and Charge, since its name is not e, H, D, T, He, or a known element with "
+          "its charge state such as C6.");
+  const auto require_given = [&](const Profile &profile, const char *keys) {
+    require(profile(0) != 0, file, ": set ", keys, " in subsection Species ", name,
+            ", or give it a column in Profiles.");
+  };
+  require_given(species.density, "Density");
+  require_given(species.parallel_temperature, "Temperature or Parallel temperature");
+  require_given(species.perpendicular_temperature, "Temperature or Perpendicular temperature");
+}
+
+/// Sets a key to the shortest text that reads back as @p value.
+void set_number(ParameterHandler &handler, const std::string &subsection, const std::string &key,
+                const double value)
+{
+  std::array<char, 32> text{};
+  handler.enter_subsection(subsection);
+  handler.set(key, std::string(text.begin(), std::to_chars(text.begin(), text.end(), value).ptr));
+  handler.leave_subsection();
+}
+
+void print(const ParameterHandler &handler, std::ostream &out)
+{
+  handler.print_parameters(out, ParameterHandler::PRM | ParameterHandler::KeepDeclarationOrder);
+}
+} // namespace
+
+ParameterFile::ParameterFile(std::filesystem::path file_path)
+    : path(std::move(file_path)), handler(std::make_unique<ParameterHandler>())
+{
+  const std::string text = read_text_file(path);
+  const auto parse = [&](ParameterHandler &target, const bool skip_undefined) {
+    declare(target, species);
+    std::istringstream input(text);
+    try {
+      target.parse_input(input, path.string(), "", skip_undefined);
+    } catch (const dealii::ExceptionBase &error) {
+      fail(explain(error, species));
+    }
+  };
+
+  // The list of species decides which subsections there are.
+  ParameterHandler first_pass;
+  parse(first_pass, true);
+  species = dealii::Utilities::split_string_list(first_pass.get("Species"));
+  parse(*handler, false);
+  require(!species.empty(), path.string(), ": set Species, for example to 'e, D'.");
+}
+
+ParameterFile::~ParameterFile() = default;
+
+int ParameterFile::degree() const
+{
+  return Section{*handler, {}}.integer("Degree").value_or(0);
+}
+
+std::filesystem::path ParameterFile::profile_path() const
+{
+  const std::string name = handler->get("Profiles");
+  return name.empty() ? std::filesystem::path() : path.parent_path() / name;
+}
+
+Settings ParameterFile::settings() const
+{
+  const Section top{*handler, {}}, time{*handler, {"Time"}}, output{*handler, {"Output"}};
+  const std::optional<int> n_vertices = top.integer("Number of vertices");
+  Settings settings = {
+      .n_vertices = n_vertices.value_or(1),
+      .electric_field = top.number("Electric field").value_or(0),
+      .coulomb_logarithm = top.number("Coulomb logarithm"),
+      .corrections = top.is("Corrections", "true"),
+      .share_grids = top.is("Share grids", "true"),
+      .check_grids = top.is("Check grids", "true"),
+      .time = {.end = time.number("End").value_or(0),
+               .step = time.number("Step"),
+               .tolerance = time.number("Tolerance").value_or(0),
+               .solver = static_cast<Solver>(time.choice("Solver", solver_names)),
+               .block_method =
+                   static_cast<KrylovMethod>(1 + time.choice("Block method", block_method_names))},
+      .output = {.directory = top.text("Output directory"),
+                 .step_interval = output.integer("Step interval"),
+                 .vertices = output.vertices("Vertices"),
+                 .observation_interval = output.integer("VTU interval").value_or(0),
+                 .observed_vertices = output.vertices("VTU vertices"),
+                 .checkpoint = output.is("Checkpoint", "true"),
+                 .checkpoint_interval = output.integer("Checkpoint interval").value_or(0)}};
+  for (const std::string &name : species)
+    settings.species.push_back(read_species(*handler, name));
+
+  if (!profile_path().empty())
+    read_profiles(profile_path(), dealii::Utilities::split_string_list(top.text("Ignored columns")),
+                  settings);
+  require(settings.n_vertices == n_vertices.value_or(settings.n_vertices), path.string(),
+          ": Number of vertices is ", n_vertices.value_or(0), ", but ", profile_path().string(),
+          " has ", settings.n_vertices, " rows.");
+  for (const SpeciesSettings &s : settings.species)
+    require_complete(s, path.string());
+  return settings;
+}
+
+std::string ParameterFile::record(const Settings &used)
+{
+  if (!profile_path().empty())
+    handler->set("Profiles", std::filesystem::absolute(profile_path()).string());
+  handler->set("Output directory", used.output.directory);
+  for (const SpeciesSettings &s : used.species) {
+    set_number(*handler, "Species " + s.name, "Mass", s.mass);
+    set_number(*handler, "Species " + s.name, "Charge", s.charge);
+  }
+  set_number(*handler, "Time", "End", used.time.end);
+  if (used.time.step)
+    set_number(*handler, "Time", "Step", *used.time.step);
+  std::ostringstream text;
+  print(*handler, text);
+  return text.str();
+}
+
+void ParameterFile::print_defaults(std::ostream &out)
+{
+  ParameterHandler defaults;
+  declare(defaults, {"e", "D"});
+  defaults.set("Species", "e, D");
+  print(defaults, out);
+}
+} // namespace Landau

@@ -1,0 +1,179 @@
+#include <landau/program/parameters.h>
+#include <landau/simulation/parse_number.h>
+
+#include <boost/algorithm/string.hpp>
+
+#include <cmath>
+#include <ostream>
+
+namespace Landau
+{
+namespace
+{
+template <class Predicate>
+ValueRule number(std::string description, const Predicate &holds)
+{
+  return {std::move(description), [holds](const std::string &text) {
+            const std::optional<double> value = parse_number(text);
+            return value && holds(*value);
+          }};
+}
+
+constexpr int no_limit = std::numeric_limits<int>::max();
+
+ValueRule integer(const int least, const int greatest = no_limit)
+{
+  return number("an integer from " + std::to_string(least) +
+                    (greatest == no_limit ? " up" : " to " + std::to_string(greatest)),
+                [=](const double x) { return x >= least && x <= greatest && x == std::floor(x); });
+}
+
+ValueRule one_of(const std::vector<std::string> &words, const std::string &remark = "")
+{
+  return {boost::join(words, " or ") + remark, [words](const std::string &text) {
+            return std::ranges::any_of(words,
+                                       [&](auto &word) { return boost::iequals(word, text); });
+          }};
+}
+
+std::vector<ParameterSection> declare_sections()
+{
+  const ValueRule finite = number("a finite number", [](double) { return true; });
+  const ValueRule positive = number("a positive number", [](const double x) { return x > 0; });
+  const ValueRule boolean = one_of({"true", "false"});
+  const ValueRule names = {"names, separated by commas", [](const std::string &) { return true; }};
+  const ValueRule vertices = {"all, none, or an ascending list such as 0, 5, 10-19",
+                              [](const std::string &text) { return !!parse_vertices(text); }};
+  const ValueRule path = {"a path", [](const std::string &text) { return !text.empty(); }};
+
+  const std::vector<Parameter> top = {
+      {"Species", "", names, "",
+       "Required. Each has a subsection. The names e, H, D, T and He, and an element with its "
+       "charge "
+       "state such as C6 or W20, supply mass and charge."},
+      {"Profiles", "", path, "",
+       "A CSV file with a row for each spatial vertex, relative to the parameter file. Its columns "
+       "override keys."},
+      {"Ignored columns", "", names, "",
+       "Columns of Profiles that are not read, such as a radius."},
+      {"Number of vertices", "", integer(1), "",
+       "Without it, the number of rows in Profiles, or 1. Without Profiles all vertices are "
+       "equal."},
+      {"Electric field", "0", finite, "V/m", "The field along the axis of symmetry."},
+      {"Coulomb logarithm", "", positive, "",
+       "One value for all pairs. Without it each pair, vertex and step gets the NRL formulary's."},
+      {"Dimension", "2", one_of({"2"}, " (3 is not supported yet)"), "",
+       "The number of velocity dimensions. In 2, f is axisymmetric."},
+      {"Degree", "3", integer(2, 6), "", "The polynomial degree of the elements."},
+      {"Corrections", "true", boolean, "",
+       "Matched initial moments, the self term, smoothing between grids and the balance on each "
+       "species' Maxwellian. With false, the plain scheme starts from the nodal interpolant."},
+      {"Share grids", "true", boolean, "",
+       "Whether species of nearly equal mass and temperature that have no Grid radius share a "
+       "grid."},
+      {"Check grids", "true", boolean, "",
+       "Whether a state that its grid cannot hold stops the run. Set false to study coarse grids."},
+      {"Output directory", "output", path, "",
+       "Relative to the working directory. Earlier results in it move to a folder previous-N."}};
+
+  const std::vector<Parameter> species = {
+      {"Mass", "",
+       number("a positive number below 1e-20", [](const double x) { return x > 0 && x < 1e-20; }),
+       "kg", "Required unless the name supplies it."},
+      {"Charge", "", number("a number other than 0", [](const double x) { return x != 0; }), "e",
+       "Required unless the name supplies it."},
+      {"Density", "", positive, "1/m^3", "Required unless Profiles has it."},
+      {"Temperature", "", positive, "eV",
+       "Sets both temperatures. They are required unless Profiles has them."},
+      {"Parallel temperature", "", positive, "eV", "Overrides Temperature along the axis."},
+      {"Perpendicular temperature", "", positive, "eV", "Overrides Temperature across the axis."},
+      {"Drift", "0", finite, "m/s", "The mean velocity along the axis."},
+      {"Grid radius", "", positive, "m/s",
+       "Fixes the grid to [0, R] x [-R, R] at all vertices. Without it the grid follows the "
+       "temperature of each vertex."},
+      {"Grid levels", "", integer(0, 20), "",
+       "The mesh is 1 x 2 cells, of which those at the origin are split this many times. Without "
+       "it "
+       "the mesh is 4 x 8 cells, split once."}};
+
+  const std::vector<Parameter> time = {
+      {"End", "", positive, "s", "Required. The last step lands on it."},
+      {"Step", "", positive, "s",
+       "Without it steps start at 3% of the shortest collision time and grow with the elapsed "
+       "time."},
+      {"Scheme", "backward Euler", one_of({"backward Euler"}, " (the only scheme so far)"), "",
+       "The time integrator."},
+      {"Tolerance", "1e-10",
+       number("a positive number up to 0.1", [](const double x) { return x > 0 && x <= 0.1; }), "",
+       "Bounds each species' estimated relative error in the nonlinear solve of a step, in the "
+       "mass "
+       "norm."},
+      {"Solver", "automatic", one_of(solver_names), "",
+       "The first solver that each vertex tries; Newton-Krylov and continuation follow if it "
+       "fails. automatic is Anderson acceleration with shared inverses, and LU the same with "
+       "Amesos2's factors of the species blocks."},
+      {"Block method", "BiCGStab", one_of(block_method_names), "",
+       "The Krylov method for the species blocks, in the preconditioner of Newton's method."}};
+
+  const std::vector<Parameter> output = {
+      {"Step interval", "", integer(0), "steps",
+       "How often moments.csv gets rows besides the first and last step; 0 for never. Without it, "
+       "1 "
+       "for up to 100 vertices and 0 for more."},
+      {"Vertices", "all", vertices, "", "The vertices in moments.csv."},
+      {"VTU interval", "10", integer(0), "steps",
+       "How often f is written besides the first and last step; 0 for never."},
+      {"VTU vertices", "0", vertices, "", "The vertices whose f is written."},
+      {"Checkpoint", "true", boolean, "", "Whether the run ends by writing checkpoint.h5."},
+      {"Checkpoint interval", "0", integer(0), "steps",
+       "How often checkpoint.h5 is renewed on the way; 0 for never."}};
+
+  return {{"", top}, {"Species", species}, {"Time", time}, {"Output", output}};
+}
+} // namespace
+
+const std::vector<ParameterSection> &parameter_sections()
+{
+  static const std::vector<ParameterSection> sections = declare_sections();
+  return sections;
+}
+
+void write_parameter_reference(std::ostream &out)
+{
+  out << "# Parameters\n\n"
+         "The keys of a parameter file; [program.md](program.md) shows how to use them. Numbers "
+         "have a decimal\npoint and no unit. This page is the output of `landau --reference`.\n";
+  for (const ParameterSection &section : parameter_sections()) {
+    if (section.name.empty())
+      out << "\n## Top level\n";
+    else
+      out << "\n## `subsection " << section.name
+          << (section.name == "Species" ? " NAME`\n" : "`\n");
+    out << "\n| Key | Default | Values | Unit | Meaning |\n|---|---|---|---|---|\n";
+    for (const Parameter &p : section.parameters)
+      out << "| `" << p.name << "` | " << p.default_value << " | " << p.rule.description << " | "
+          << p.unit << " | " << p.description << " |\n";
+  }
+}
+
+std::optional<std::vector<VertexRange>> parse_vertices(const std::string &text)
+{
+  std::vector<VertexRange> ranges;
+  if (boost::iequals(text, "none"))
+    return ranges;
+  if (boost::iequals(text, "all"))
+    return std::vector{VertexRange{}};
+
+  const ValueRule vertex = integer(0, no_limit - 2);
+  std::vector<std::string> items, ends;
+  for (const std::string &item : boost::split(items, text, boost::is_any_of(","))) {
+    boost::split(ends, item, boost::is_any_of("-"));
+    const std::string first = boost::trim_copy(ends.front()), last = boost::trim_copy(ends.back());
+    if (ends.size() > 2 || !vertex.accepts(first) || !vertex.accepts(last))
+      return std::nullopt;
+    ranges.push_back({static_cast<int>(parse_number(first).value_or(0)),
+                      static_cast<int>(parse_number(last).value_or(0)) + 1});
+  }
+  return ranges;
+}
+} // namespace Landau

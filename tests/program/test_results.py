@@ -1,0 +1,97 @@
+"""The numbers that the program computes."""
+
+import json
+import math
+import os
+from itertools import pairwise
+
+from harness import CASES, ProgramTest, edited, moment_error, subsection
+
+
+class References(ProgramTest):
+    def check(self, case: str, solver: str, method: str = "BiCGStab") -> dict[str, int]:
+        keys = {"Solver": solver, "Block method": method}
+        rows = self.run_case(edited(case) + subsection("Time", **keys))
+        history = json.loads((CASES / f"{case}.reference.json").read_text())["history"]
+        expected = [moments for step in history for moments in step]
+        self.assertEqual(len(rows), len(expected))
+        for row, moments in zip(rows, expected, strict=True):
+            self.assertLess(moment_error(row, moments), 1e-8, row)
+        self.assertEqual(float(rows[-1]["time"]), 5e-5)
+        self.assert_conserving()
+        return self.summary()["vertex_steps_by_solver"]
+
+    def test_default_solver(self) -> None:
+        for case in ("pair", "tungsten"):
+            self.assertEqual(self.check(case, "automatic")["anderson"], 10)
+
+    def test_forced_newton_krylov(self) -> None:
+        for case in ("pair", "tungsten"):
+            self.assertEqual(self.check(case, "Newton-Krylov")["newton_krylov"], 10)
+
+    def test_each_block_method(self) -> None:
+        for method in ("BiCG", "TFQMR", "GMRES"):
+            self.assertEqual(self.check("pair", "Newton-Krylov", method)["newton_krylov"], 10)
+
+    def test_trilinos_solvers(self) -> None:
+        for case in ("pair", "tungsten"):
+            self.assertEqual(self.check(case, "Newton-Belos")["newton_krylov"], 10)
+            self.assertEqual(self.check(case, "LU")["anderson"], 10)
+
+
+class Degrees(ProgramTest):
+    def test_each_degree_gives_the_same_relaxation(self) -> None:
+        temperatures = {}
+        for degree in map(int, os.environ["LANDAU_DEGREES"].split()):
+            rows = self.run_case(edited("pair", Degree=degree, Corrections="true", End=1e-5))
+            self.assert_conserving()
+            temperatures[degree] = float(rows[-2]["temperature_par"])
+        best = temperatures[max(temperatures)]
+        for degree, temperature in temperatures.items():
+            self.assertAlmostEqual(temperature / best, 1, delta=0.02 if degree == 2 else 0.005)
+            self.assertGreater(temperature, 950)
+
+
+def formulary_ion_temperature(electron: float, ion: float, times: list[float]) -> list[float]:
+    """T_D of two Maxwellians at 1e20 per cubic metre and lnΛ = 15, by the midpoint rule."""
+    charge, permittivity, m_e, m_d = 1.602176634e-19, 8.8541878128e-12, 9.10938e-31, 3.34358e-27
+    gamma = charge**4 * 15 / (8 * math.pi * permittivity**2)
+    total = electron + ion
+
+    def slope(t_d: float) -> float:
+        mixed = charge * (m_e * t_d + m_d * (total - t_d))
+        rate = 4 / 3 * math.sqrt(2 / math.pi * m_e * m_d) * gamma * 1e20 / mixed**1.5
+        return rate * (total - 2 * t_d)
+
+    history = [ion]
+    for start, end in pairwise(times):
+        step = (end - start) / 50
+        for _ in range(50):
+            ion += step * slope(ion + step / 2 * slope(ion))
+        history.append(ion)
+    return history
+
+
+class Defaults(ProgramTest):
+    def test_unequal_temperatures_relax_as_in_the_formulary(self) -> None:
+        for electron, ion in ((1000, 100), (100, 1000)):
+            rows = self.run_case(
+                "set Species = e, D\nset Coulomb logarithm = 15\n"
+                + subsection("Species e", Density=1e20, Temperature=electron)
+                + subsection("Species D", Density=1e20, Temperature=ion)
+                + subsection("Time", End=0.2)
+            )
+            ions = rows[1::2]
+            expected = formulary_ion_temperature(electron, ion, [float(r["time"]) for r in ions])
+            for row, temperature in zip(ions, expected, strict=True):
+                self.assertAlmostEqual(float(row["temperature"]) / temperature, 1, delta=0.015)
+            for row in rows[-2:]:
+                self.assertAlmostEqual(float(row["temperature_par"]), 550, delta=1e-3)
+                self.assertAlmostEqual(float(row["temperature_perp"]), 550, delta=1e-3)
+            self.assertGreaterEqual(self.summary()["grid_moves"], 6)
+            self.assert_conserving()
+
+    def test_examples_run(self) -> None:
+        for case in ("relaxation", "profiles"):
+            self.assertIn("vertex-steps/s", self.succeed(CASES / f"{case}.prm"))
+            self.assert_conserving()
