@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Landau VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Matrix-free finite elements and the multi-species Landau collision operator")
 
@@ -13,7 +13,6 @@ set(LANDAU_DEGREES 2 3 4 5 6 CACHE STRING "Degrees of the precompiled 2V kernels
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -2,7 +2,17 @@
 
 include(CheckCXXSymbolExists)
 
-target_compile_features(landau_core PUBLIC cxx_std_20)
+if(Kokkos_ENABLE_CUDA)
+  # nvcc 13 stops at C++20 and GCC 15, so the core keeps to what they know.
+  set(LANDAU_CXX_STANDARD 20)
+else()
+  set(LANDAU_CXX_STANDARD 23)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR
+      "Landau needs GCC 16, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+  endif()
+endif()
+target_compile_features(landau_core PUBLIC cxx_std_${LANDAU_CXX_STANDARD})
 # Strict ISO mode would forbid fused multiply-adds.
 target_compile_options(landau_core PUBLIC -ffp-contract=fast -fno-math-errno)
 if(LANDAU_ARCHITECTURE)
@@ -38,5 +48,7 @@ landau_enable_warnings(landau_core)
 if(PROJECT_IS_TOP_LEVEL AND LANDAU_WITH_DEAL_II)
   include(CheckLinkerFlag)
   check_linker_flag(CXX -fuse-ld=gold LANDAU_HAS_GOLD)
-  add_link_options($<$<BOOL:${LANDAU_HAS_GOLD}>:-fuse-ld=gold>)
+  if(LANDAU_HAS_GOLD AND NOT CMAKE_LINKER_TYPE)
+    set(CMAKE_LINKER_TYPE GOLD)
+  endif()
 endif()

@@ -2,8 +2,6 @@ add_library(landau_full STATIC collective.cc collision_operator.cc element.cc ma
   make_tables.cc velocity_grids.cc vtu_output.cc)
 add_library(Landau::landau ALIAS landau_full)
 landau_enable_warnings(landau_full)
-# GCC 12 sees overlaps that are not there in the std::string of Boost's compressor.
-target_compile_options(landau_full PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 # deal_ii_setup_target() would add deal.II's own flags, whose -O2 -std=c++17 override ours.
 target_include_directories(landau_full SYSTEM PUBLIC ${DEAL_II_INCLUDE_DIRS})

@@ -33,7 +33,7 @@ struct Cell
   template <class Archive>
   void serialize(Archive &archive, unsigned /*version*/)
   {
-    archive &origin &size &dofs;
+    archive & origin & size & dofs;
   }
 };
 
@@ -46,7 +46,7 @@ struct Piece
   template <class Archive>
   void serialize(Archive &archive, unsigned /*version*/)
   {
-    archive &cells &constraints;
+    archive & cells & constraints;
   }
 };
 

@@ -31,10 +31,9 @@ void compute_coulomb_logarithms(const Vector logarithms, const double given,
 } // namespace
 
 KineticEquation::KineticEquation(const Plasma &plasma)
-    : discretization(plasma),
-      collisions(std::make_shared<CollisionTerm>()), terms{collisions,
-                                                           std::make_shared<FieldTerm>()},
-      fixed(discretization), current(discretization), linearization(discretization)
+    : discretization(plasma), collisions(std::make_shared<CollisionTerm>()),
+      terms{collisions, std::make_shared<FieldTerm>()}, fixed(discretization),
+      current(discretization), linearization(discretization)
 {
   for (std::size_t mesh = 0; mesh < discretization.meshes.size(); ++mesh)
     mesh_kernels.push_back(CellKernels::create(discretization, static_cast<int>(mesh)));

@@ -56,7 +56,8 @@ void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns)
           const Pack values[] = {of_r[0],          of_r[1],          of_z[1],
                                  of_value.flux[0], of_value.flux[1], of_value.value};
           for (int k = 0; k < FrozenCoefficients::rows_per_point; ++k)
-            frozen.points(team, layout).set(FrozenCoefficients::rows_per_point * q + k, values[k]);
+            frozen.points(team.vertex, layout)
+                .set(FrozenCoefficients::rows_per_point * q + k, values[k]);
         });
       });
 }

@@ -87,16 +87,15 @@ void Linearization::assemble(SparseMatrix<double> &matrix)
 void Linearization::assemble(BatchMatrix &matrix)
 {
   if (matrix.n_systems() == 0) {
-    // Species converge at different rates, so they share registers only if these would stay empty.
-    const bool by_species = state.n_vertices() >= lane_width;
+    // Species converge at different rates, so each gets a pattern and packs of its own.
     std::vector<CsrPattern> of_species;
-    std::vector<int> numbers;
+    of_species.reserve(patterns.mesh_of_species.size());
     for (const int mesh : patterns.mesh_of_species)
       of_species.push_back(patterns.of_mesh[mesh]);
-    for (int vertex = 0; vertex < state.n_vertices(); ++vertex)
-      for (int a = 0; a < std::ssize(of_species); ++a)
-        numbers.push_back(by_species ? a : patterns.mesh_of_species[a]);
-    matrix = BatchMatrix(by_species ? of_species : patterns.of_mesh, numbers);
+    std::vector<int> species(of_species.size() * state.n_vertices());
+    for (std::size_t system = 0; system < species.size(); ++system)
+      species[system] = static_cast<int>(system % of_species.size());
+    matrix = BatchMatrix(of_species, species);
   }
   const std::size_t n_entries = static_cast<std::size_t>(patterns.n_entries) * state.n_vertices();
   const Values values(entries.reserve(n_entries), n_entries);

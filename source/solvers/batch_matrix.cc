@@ -2,31 +2,25 @@
 #include <landau/solvers/batch_matrix.h>
 
 #include <map>
-#include <numeric>
 
 namespace Landau
 {
-namespace
-{
-/// Zeros fill a row up to whole steps of sum_in_lanes().
-LANDAU_INLINE int padded(const int length)
-{
-  return (length + 3) & ~3;
-}
-} // namespace
-
+template <class TeamType>
 struct BatchMatrix::Data
 {
-  using Team = SystemTeam;
+  using Team = TeamType;
+  using RowValue = typename Team::RowValue;
+  using SystemPack = BatchLayout::SystemPack;
+  static constexpr int max_threads = 256;
 
-  WorkShape shape() const { return {n_packs, 1, 0, max_rows}; }
+  WorkShape shape() const { return {n_packs, 1, 0, max_rows, max_rows}; }
   std::size_t vector_size() const { return n_rows; }
 
   LANDAU_INLINE const SystemPack &pack(const Team &team) const
   {
     return packs[team.vertex / lane_width];
   }
-  LANDAU_INLINE int size(const Team &team) const { return pack(team).pattern.n_rows; }
+  LANDAU_INLINE int size(const Team &team) const { return pack(team).shape.n_rows; }
   LANDAU_INLINE int system(const Team &team, const int lane) const
   {
     return pack(team).systems[lane];
@@ -39,43 +33,41 @@ struct BatchMatrix::Data
     return source_rows ? source_rows[own] : own;
   }
 
-  /// The entries of one row of a pack.
-  struct Entries
+  /// One strip of a pack.
+  struct Slots
   {
-    LANDAU_INLINE int column(const int k) const { return columns[k * slice_height]; }
-    LANDAU_INLINE double *address(const int k) const
+    LANDAU_INLINE int column(const int k) const { return columns[k * BatchLayout::slice_height]; }
+    LANDAU_INLINE Pack value(const int k) const
     {
-      return values + k * slice_height * lane_width;
+      return load(values + k * BatchLayout::slice_height * lane_width);
     }
-    LANDAU_INLINE Pack value(const int k) const { return load(address(k)); }
 
-    int index;
-    Row row;
+    int strip, length;
     const int *columns;
-    double *values;
+    const double *values;
   };
 
-  LANDAU_INLINE Entries entries(const SystemPack &pack, const int i) const
+  LANDAU_INLINE Slots slots(const SystemPack &pack, const int i) const
   {
-    const Row row = rows[pack.pattern.first_row + i];
-    return {i, row, columns + pack.pattern.first_slot + row.first_slot,
-            values + pack.first_value + std::ptrdiff_t{row.first_slot} * lane_width};
+    const BatchLayout::Strip strip = strips[pack.shape.first_strip + i];
+    return {i, strip.length, columns + pack.shape.first_slot + strip.first_slot,
+            values + pack.first_value + std::ptrdiff_t{strip.first_slot} * lane_width};
   }
 
   template <class Function>
-  LANDAU_INLINE void for_each_row(const Team &team, const Function &function) const
+  LANDAU_INLINE void for_each_strip(const Team &team, const Function &function) const
   {
     const SystemPack own = pack(team);
-    team.for_each(0, own.pattern.n_rows, [&](const int k) {
-      function(entries(own, on_gpu ? row_order[own.pattern.first_row + k] : k));
+    team.for_each(0, packs_for<Team>(own.shape.n_rows), [&](const int k) {
+      function(slots(own, on_gpu ? strip_order[own.shape.first_strip + k] : k));
     });
   }
 
   LANDAU_INLINE void vmult(const Team &team, const Lanes<double> dst, const Lanes<double> src) const
   {
-    for_each_row(team, [&](const Entries &a) {
-      dst.set(a.index, sum_in_lanes(padded(a.row.length), [&](const int k) {
-                return a.value(k) * load(src.data + a.column(k) * lane_width);
+    for_each_strip(team, [&](const Slots &a) {
+      dst.set(a.strip, sum_in_lanes(a.length & ~3, [&](const int k) {
+                return a.value(k) * Team::row({src.data, lane_width}, a.column(k));
               }));
     });
   }
@@ -83,35 +75,41 @@ struct BatchMatrix::Data
   LANDAU_INLINE void Tvmult(const Team &team, const Lanes<double> dst,
                             const Lanes<double> src) const
   {
-    team.for_each(0, size(team), [&](const int i) { dst.set(i, Pack{}); });
+    team.for_each(0, packs_for<Team>(size(team)), [&](const int i) { dst.set(i, Pack{}); });
     team.barrier();
-    for_each_row(team, [&](const Entries &a) {
-      for (int k = 0; k < a.row.length; ++k)
-        dst.add(a.column(k), a.value(k) * src[a.index]);
+    for_each_strip(team, [&](const Slots &a) {
+      for (int k = 0; k < a.length; ++k)
+        if constexpr (Team::rows_per_pack == 1)
+          dst.add(a.column(k), a.value(k) * src[a.strip]);
+        else
+          Team::row(dst, a.column(k)) += get_lane(team.sum(a.value(k) * src[a.strip]), 0);
     });
   }
 
-  LANDAU_INLINE Pack entry(const Team &team, const int row, const int column) const
+  LANDAU_INLINE RowValue entry(const Team &team, const int row, const int column) const
   {
-    const Entries a = entries(pack(team), row);
-    Pack sum = {};
-    for (int k = 0; k < a.row.length; ++k)
-      if (a.column(k) == column)
-        sum += a.value(k);
-    return sum;
+    const Slots a = slots(pack(team), row / Team::rows_per_pack);
+    int k = 0;
+    while (k < a.length && a.column(k) < column)
+      ++k;
+    const Pack value = k < a.length && a.column(k) == column ? a.value(k) : Pack{};
+    if constexpr (Team::rows_per_pack == 1)
+      return value;
+    else
+      return get_lane(value, row % Team::rows_per_pack);
   }
 
   LANDAU_INLINE const double *shared_inverse(const Team &team) const
   {
-    return inverses ? inverses + pack(team).pattern.first_dense : nullptr;
+    return inverses ? inverses + pack(team).shape.first_dense : nullptr;
   }
 
   int n_systems, n_packs, max_rows;
   std::size_t n_rows;
   const SystemPack *packs;
-  const System *systems;
-  const Row *rows;
-  const int *row_order, *columns, *source_rows, *source_entries;
+  const BatchLayout::System *systems;
+  const BatchLayout::Strip *strips;
+  const int *strip_order, *columns, *places, *source_rows, *source_entries;
   double *values;
   const double *inverses;
 };
@@ -120,63 +118,37 @@ namespace
 {
 constexpr int max_dense_rows = 2000;
 
+template <class Data>
 struct CopyValues
 {
-  LANDAU_INLINE void operator()(const SystemTeam &team, const TeamWork &) const
+  LANDAU_INLINE void operator()(const typename Data::Team &team, const TeamWork &) const
   {
-    // Idle lanes repeat the first, so that they are as regular as it.
-    std::size_t firsts[lane_width];
-    for (int lane = 0; lane < lane_width; ++lane)
-      firsts[lane] =
-          matrix.systems[matrix.system(team, matrix.system(team, lane) < 0 ? 0 : lane)].first_entry;
-    matrix.for_each_row(team, [&](const BatchMatrix::Data::Entries &a) {
-      for (int k = 0; k < a.row.length; ++k)
-        store(a.address(k), make_simd([&](const int lane) {
-                const std::size_t own = firsts[lane] + a.row.first_entry + k;
-                return source[matrix.source_entries ? matrix.source_entries[own] : own];
-              }));
-    });
+    const BatchLayout::SystemPack pack = matrix.pack(team);
+    for (int lane = 0; lane < lane_width && pack.systems[lane] >= 0; ++lane) {
+      const std::size_t first = matrix.systems[pack.systems[lane]].first_entry;
+      team.for_each(0, pack.shape.n_entries, [&](const int k) {
+        matrix.values[pack.first_value + matrix.places[pack.shape.first_place + k] + lane] =
+            source[matrix.source_entries ? matrix.source_entries[first + k] : first + k];
+      });
+    }
   }
 
-  BatchMatrix::Data matrix;
+  Data matrix;
   const double *source;
 };
-
-/// Appends the rows of @p pattern in slices, and returns the number of their slots.
-int lay_out(const CsrPattern &pattern, std::vector<BatchMatrix::Row> &rows,
-            std::vector<int> &row_order, std::vector<int> &columns)
-{
-  constexpr int height = BatchMatrix::slice_height;
-  const auto length = [&](const int i) {
-    return pattern.row_starts[i + 1] - pattern.row_starts[i];
-  };
-  std::vector<int> order(pattern.n_rows());
-  std::iota(order.begin(), order.end(), 0);
-  if (height > 1)
-    std::ranges::stable_sort(order, std::greater(), length);
-  row_order.insert(row_order.end(), order.begin(), order.end());
-
-  const std::size_t first_row = rows.size(), first_slot = columns.size();
-  rows.resize(first_row + order.size());
-  for (int k = 0, slice = 0; k < pattern.n_rows(); ++k) {
-    const int i = order[k];
-    if (k % height == 0) {
-      slice = static_cast<int>(columns.size() - first_slot);
-      columns.resize(columns.size() + height * padded(length(i)));
-    }
-    rows[first_row + i] = {slice + k % height, pattern.row_starts[i], length(i)};
-    for (int j = 0; j < padded(length(i)); ++j)
-      columns[first_slot + slice + k % height + j * height] =
-          pattern.columns[pattern.row_starts[i] + std::min(j, length(i) - 1)];
-  }
-  return static_cast<int>(columns.size() - first_slot);
-}
 } // namespace
 
 BatchMatrix::BatchMatrix(const std::vector<CsrPattern> &patterns,
                          const std::vector<int> &pattern_of_system)
+    : layout(patterns, pattern_of_system), n_source_values(layout.n_entries),
+      packs(to_device("Landau::BatchMatrix::packs", layout.packs)),
+      systems(to_device("Landau::BatchMatrix::systems", layout.systems)),
+      strips(to_device("Landau::BatchMatrix::strips", layout.strips)),
+      strip_order(to_device("Landau::BatchMatrix::strip_order", layout.strip_order)),
+      columns(to_device("Landau::BatchMatrix::columns", layout.columns)),
+      places(to_device("Landau::BatchMatrix::places", layout.places)),
+      values("Landau::BatchMatrix::values", layout.n_values)
 {
-  build(patterns, pattern_of_system);
 }
 
 BatchMatrix::BatchMatrix(const CsrPattern &matrix, const std::vector<std::vector<int>> &blocks)
@@ -206,127 +178,91 @@ BatchMatrix::BatchMatrix(const CsrPattern &matrix, const std::vector<std::vector
       patterns.push_back(std::move(pattern));
     pattern_of_system.push_back(number->second);
   }
-  build(patterns, pattern_of_system);
-  n_values = matrix.columns.size();
+  *this = BatchMatrix(patterns, pattern_of_system);
+  n_source_values = matrix.columns.size();
   source_rows = to_device("Landau::BatchMatrix::source_rows", all_rows);
   source_entries = to_device("Landau::BatchMatrix::source_entries", entries);
 }
 
-void BatchMatrix::build(const std::vector<CsrPattern> &patterns,
-                        const std::vector<int> &pattern_of_system)
+template <class Work>
+void BatchMatrix::for_each_kind(const Work &work) const
 {
-  std::vector<std::vector<int>> groups(patterns.size());
-  for (const int p : pattern_of_system) {
-    require(p >= 0 && p < std::ssize(patterns), "System ", n_systems(), " names pattern ", p,
-            " of ", patterns.size(), ".");
-    groups[p].push_back(n_systems());
-    host_systems.push_back({n_rows, n_values});
-    n_rows += patterns[p].n_rows();
-    n_values += patterns[p].columns.size();
-  }
-
-  std::vector<Row> host_rows;
-  std::vector<int> order, host_columns;
-  std::size_t n_stored = 0;
-  for (std::size_t p = 0; p < patterns.size(); ++p) {
-    const CsrPattern &source = patterns[p];
-    const std::vector<int> &members = groups[p];
-    source.validate();
-    Pattern pattern = {source.n_rows(), 0, host_rows.size(), host_columns.size(), n_dense};
-    pattern.n_slots = lay_out(source, host_rows, order, host_columns);
-    n_dense += static_cast<std::size_t>(pattern.n_rows) * pattern.n_rows;
-    max_rows = std::max(max_rows, pattern.n_rows);
-    for (std::size_t first = 0; first < members.size(); first += lane_width) {
-      SystemPack &pack = host_packs.emplace_back(SystemPack{pattern, n_stored, {}});
-      for (std::size_t lane = 0; lane < lane_width; ++lane)
-        pack.systems[lane] = first + lane < members.size() ? members[first + lane] : -1;
-      n_stored += static_cast<std::size_t>(pattern.n_slots) * lane_width;
-    }
-  }
-  packs = to_device("Landau::BatchMatrix::packs", host_packs);
-  systems = to_device("Landau::BatchMatrix::systems", host_systems);
-  rows = to_device("Landau::BatchMatrix::rows", host_rows);
-  row_order = to_device("Landau::BatchMatrix::row_order", order);
-  columns = to_device("Landau::BatchMatrix::columns", host_columns);
-  values = DeviceView<double *>("Landau::BatchMatrix::values", n_stored);
-}
-
-BatchMatrix::Data BatchMatrix::data() const
-{
-  return {n_systems(),
-          packs.extent_int(0),
-          max_rows,
-          n_rows,
-          packs.data(),
-          systems.data(),
-          rows.data(),
-          row_order.data(),
-          columns.data(),
-          source_rows.data(),
-          source_entries.data(),
-          values.data(),
-          shared_inverses.data()};
+  const int n_full = packs.extent_int(0) - layout.n_lone;
+  const auto run = [&]<class Team>(std::type_identity<Team>, const int first, const int count) {
+    work(Data<Team>{n_systems(), count, layout.max_rows, layout.n_rows, packs.data() + first,
+                    systems.data(), strips.data(), strip_order.data(), columns.data(),
+                    places.data(), source_rows.data(), source_entries.data(), values.data(),
+                    shared_inverses.data()});
+  };
+  run(std::type_identity<SystemTeam>(), 0, n_full);
+  run(std::type_identity<RowTeam>(), n_full, layout.n_lone);
 }
 
 void BatchMatrix::set_values(const DeviceView<const double *> &values)
 {
-  require(values.size() == n_values, "The patterns have ", n_values, " entries, but there are ",
-          values.size(), " values.");
+  require(values.size() == n_source_values, "The patterns have ", n_source_values,
+          " entries, but there are ", values.size(), " values.");
   Workspace<double> none("Landau::BatchMatrix::work");
-  for_each_team<SystemTeam>("Landau::BatchMatrix::set_values", data().shape(), none,
-                            CopyValues{data(), values.data()});
+  for_each_kind([&]<class Team>(const Data<Team> &data) {
+    for_each_team<Team>("Landau::BatchMatrix::set_values", data.shape(), none,
+                        CopyValues<Data<Team>>{data, values.data()});
+  });
   shared_inverses = {};
 }
 
 void BatchMatrix::vmult(const DeviceView<double *> &dst,
                         const DeviceView<const double *> &src) const
 {
-  BatchSolver().multiply(data(), dst, src);
+  for_each_kind([&](const auto &data) { BatchSolver().multiply(data, dst, src); });
 }
 
 void BatchMatrix::Tvmult(const DeviceView<double *> &dst,
                          const DeviceView<const double *> &src) const
 {
-  BatchSolver().multiply(data(), dst, src, true);
+  for_each_kind([&](const auto &data) { BatchSolver().multiply(data, dst, src, true); });
 }
 
+// Each kind fills in the report for its own systems.
 void BatchMatrix::solve(BatchSolver &solver, const DeviceView<double *> &x,
                         const DeviceView<const double *> &b) const
 {
   if (solver.control.preconditioner == BatchPreconditioner::shared_inverse &&
       shared_inverses.size() == 0)
     update_shared_inverses();
-  solver.solve(data(), x, b);
+  for_each_kind([&](const auto &data) { solver.solve(data, x, b); });
 }
 
 void BatchMatrix::update_shared_inverses() const
 {
-  require(max_rows <= max_dense_rows, "A shared inverse is for systems of up to ", max_dense_rows,
-          " rows, but one has ", max_rows, ".");
-  const std::vector<Row> host_rows = to_host(rows);
-  const std::vector<int> host_columns = to_host(columns);
-  const std::vector<double> host_values = to_host(values);
-  std::vector<double> inverses(n_dense);
-  for (auto pack = host_packs.begin(); pack != host_packs.end();) {
-    const Pattern pattern = pack->pattern;
-    // The sum of the members' finite entries, transposed so that its inverse is stored by columns.
-    HostMatrix sum(pattern.n_rows, pattern.n_rows);
-    int n_members = 0;
-    for (; pack != host_packs.end() && pack->pattern.first_row == pattern.first_row &&
-           pack->pattern.n_rows == pattern.n_rows;
-         ++pack)
-      for (int lane = 0; lane < lane_width && pack->systems[lane] >= 0; ++lane, ++n_members)
-        for (int i = 0; i < pattern.n_rows; ++i)
-          for (int k = 0; k < host_rows[pattern.first_row + i].length; ++k) {
-            const std::size_t slot = host_rows[pattern.first_row + i].first_slot + k * slice_height;
-            if (const double value = host_values[pack->first_value + slot * lane_width + lane];
-                std::isfinite(value))
-              sum(host_columns[pattern.first_slot + slot], i) += value;
-          }
-    if (pattern.n_rows > 0)
-      sum.invert();
-    for (int k = 0; k < pattern.n_rows * pattern.n_rows; ++k)
-      inverses[pattern.first_dense + k] = n_members * sum(k / pattern.n_rows, k % pattern.n_rows);
+  require(layout.max_rows <= max_dense_rows, "A shared inverse is for systems of up to ",
+          max_dense_rows, " rows, but one has ", layout.max_rows, ".");
+  // The sum of each pattern's finite entries.
+  const std::vector<double> stored = to_host(values);
+  std::vector<std::vector<double>> sums(layout.patterns.size());
+  std::vector<int> n_members(sums.size());
+  for (const auto &[shape, first_value, members] : layout.packs) {
+    sums[shape.pattern].resize(shape.n_entries);
+    for (int lane = 0; lane < lane_width && members[lane] >= 0; ++lane, ++n_members[shape.pattern])
+      for (int k = 0; k < shape.n_entries; ++k)
+        if (const double value = stored[first_value + layout.places[shape.first_place + k] + lane];
+            std::isfinite(value))
+          sums[shape.pattern][k] += value;
+  }
+
+  std::vector<double> inverses;
+  for (std::size_t p = 0; p < sums.size(); ++p) {
+    const CsrPattern &pattern = layout.patterns[p];
+    const int n = pattern.n_rows();
+    // Transposed, so that its inverse is stored by columns.
+    HostMatrix mean(n, n);
+    if (n_members[p] > 0 && n > 0) {
+      for (int i = 0; i < n; ++i)
+        for (int k = pattern.row_starts[i]; k < pattern.row_starts[i + 1]; ++k)
+          mean(pattern.columns[k], i) = sums[p][k] / n_members[p];
+      mean.invert();
+    }
+    for (int k = 0; k < n * n; ++k)
+      inverses.push_back(mean(k / n, k % n));
   }
   shared_inverses = to_device("Landau::BatchMatrix::shared_inverses", inverses);
 }

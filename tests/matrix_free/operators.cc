@@ -5,11 +5,10 @@
 
 #include <support/cases.h>
 #include <support/random.h>
+#include <support/refusal.h>
 
 #include <landau/matrix_free/hanging_patterns.h>
 #include <landau/matrix_free/operator.h>
-
-#include <gmock/gmock.h>
 
 #include <numeric>
 
@@ -132,9 +131,6 @@ TEST(Operator, GivesItsMatrixAndDiagonals)
 
 TEST(Operator, RefusesWhatDoesNotFit)
 {
-  const auto is_refused_for = [](const char *reason) {
-    return testing::ThrowsMessage<Error>(testing::HasSubstr(reason));
-  };
   const Problem<2, 3> problem("offcentre_q3");
   DeviceView<double *> x, too_short("Landau::test", 3);
   problem.op.initialize_dof_vector(x);

@@ -1,6 +1,6 @@
 # Compiles wrong_functors.cc with COMPILER and FLAGS, and expects a message for each mistake.
 execute_process(
-  COMMAND ${COMPILER} -std=c++20 -fsyntax-only -DLANDAU_COMPILE_MISTAKES ${FLAGS}
+  COMMAND ${COMPILER} -std=c++23 -fsyntax-only -DLANDAU_COMPILE_MISTAKES ${FLAGS}
     ${CMAKE_CURRENT_LIST_DIR}/wrong_functors.cc
   ERROR_VARIABLE messages)
 foreach(expected "A point functor says what it gets" "A point functor needs operator"

@@ -1,9 +1,8 @@
 #pragma once
 
 // Before deal.II, whose Assert macro would replace a function of GoogleMock.
-#include <gmock/gmock.h>
+#include <support/refusal.h>
 
-#include <landau/base/error.h>
 #include <landau/mesh/make_tables.h>
 
 #include <deal.II/base/quadrature_lib.h>
@@ -66,10 +65,5 @@ void refine_randomly(dealii::Triangulation<dim> &triangulation, const unsigned s
       cell->set_refine_flag();
   }
   triangulation.execute_coarsening_and_refinement();
-}
-
-inline auto is_refused_for(const std::string &reason)
-{
-  return testing::ThrowsMessage<Error>(testing::HasSubstr(reason));
 }
 } // namespace Landau::Testing

@@ -77,11 +77,8 @@ TEST(Vtu, NamesWhatItCannotWrite)
               ThrowsMessage<Error>(HasSubstr("missing/f.vtu: No such file")));
   EXPECT_THAT([&] { write_vtu("f.vtu", mesh, 1, {"f"}, {too_short}, 0); },
               ThrowsMessage<Error>(HasSubstr("f has 3 values")));
-  EXPECT_THAT(
-      [&] {
-        write_vtu("f.vtu", mesh, 1, {"f", "g"}, {f}, 0);
-      },
-      ThrowsMessage<Error>(HasSubstr("2 names for 1")));
+  EXPECT_THAT([&] { write_vtu("f.vtu", mesh, 1, {"f", "g"}, {f}, 0); },
+              ThrowsMessage<Error>(HasSubstr("2 names for 1")));
 }
 } // namespace
 } // namespace Landau

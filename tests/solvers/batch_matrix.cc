@@ -2,10 +2,9 @@
 
 #include <support/host_csr.h>
 #include <support/random.h>
+#include <support/refusal.h>
 
 #include <landau/solvers/batch_matrix.h>
-
-#include <gmock/gmock.h>
 
 #include <numeric>
 
@@ -13,11 +12,6 @@ namespace Landau::Testing
 {
 namespace
 {
-auto is_refused_for(const char *reason)
-{
-  return testing::ThrowsMessage<Error>(testing::HasSubstr(reason));
-}
-
 /// A chain with a few random links more.
 CsrPattern random_pattern(const int n, const unsigned seed)
 {
@@ -133,6 +127,17 @@ TEST_F(Stored, ReportAZeroDiagonalThatPivotingSurvives)
   EXPECT_LT(residual(6), 1e-10);
 }
 
+TEST_F(Stored, ReportAZeroDiagonalOfALoneSystem)
+{
+  build();
+  whole.values[whole.pattern.row_starts[starts[3]]] = 0;
+  const BatchReport report = solve({.keep_history = true});
+  EXPECT_EQ(report.count(Status::converged), 44);
+  EXPECT_EQ(report.systems[3].status, Status::breakdown);
+  EXPECT_EQ(report.systems[4].history.size(), report.systems[4].n_iterations + 1);
+  EXPECT_NEAR(report.systems[4].residual, residual(4), 1e-15);
+}
+
 TEST_F(Stored, AreFoundInAShuffledMatrix)
 {
   build();
@@ -168,11 +173,10 @@ TEST(BlocksFromAList, DropWhatCouplesThem)
   EXPECT_THAT(to_host(dst), testing::ElementsAre(301, 50, 907));
 
   EXPECT_THAT([&] { BatchMatrix(pattern, {{0, 1}, {1, 2}}); }, is_refused_for("Row 1 is in 2"));
-  EXPECT_THAT(
-      [&] {
-        BatchMatrix(std::vector{pattern}, std::vector{0, 1});
-      },
-      is_refused_for("pattern 1"));
+  EXPECT_THAT([&] { BatchMatrix(std::vector{pattern}, std::vector{0, 1}); },
+              is_refused_for("pattern 1"));
+  EXPECT_THAT([] { BatchMatrix(std::vector{CsrPattern{{0, 2}, {0, 0}}}, std::vector{0}); },
+              is_refused_for("twice"));
   EXPECT_THAT([&] { matrix.set_values(dst); }, is_refused_for("9 entries"));
   BatchSolver solver({.krylov = {.restart = 31}});
   EXPECT_THAT([&] { matrix.solve(solver, dst, dst); }, is_refused_for("restart"));

@@ -64,6 +64,12 @@ struct Tridiagonal : EqualSystems
   const double *inverse;
 };
 
+struct TransposableMap
+{
+  static constexpr bool has_transpose = true;
+  std::function<void(Vector dst, Vector src)> vmult, Tvmult;
+};
+
 class Krylov : public testing::TestWithParam<KrylovMethod>
 {
 protected:
@@ -207,10 +213,11 @@ TEST_P(Krylov, RunsInLockstepFromTheHost)
                n_work_vectors(GetParam(), restart));
   const auto scale = [&](Vector dst, Vector src) { assign(dst, n, columns, src, 0.25); };
   KrylovMonitor monitor(space, {.tolerance = 1e-11, .restart = restart});
-  solve_krylov(GetParam(), monitor,
-               TileMap{[&](Vector dst, Vector src) { systems().multiply_tile(dst, src, false); },
-                       [&](Vector dst, Vector src) { systems().multiply_tile(dst, src, true); }},
-               TileMap{scale, scale}, solution.rows, rhs.rows);
+  solve_krylov(
+      GetParam(), monitor,
+      TransposableMap{[&](Vector dst, Vector src) { systems().multiply_tile(dst, src, false); },
+                      [&](Vector dst, Vector src) { systems().multiply_tile(dst, src, true); }},
+      TransposableMap{scale, scale}, solution.rows, rhs.rows);
   for (int k = 0; k < n_systems; ++k) {
     EXPECT_EQ(monitor.status[k], code(Status::converged));
     EXPECT_GT(monitor.n_iterations[k], restart);

@@ -53,10 +53,7 @@ struct LineTeam
         __builtin_assume(__isShared(entries));
 #endif
     }
-    LANDAU_INLINE Value &operator[](const int i) const
-    {
-      return entries[i];
-    }
+    LANDAU_INLINE Value &operator[](const int i) const { return entries[i]; }
 
     Value *entries;
   };
@@ -71,10 +68,7 @@ struct LineTeam
         function(i + rank);
   }
 
-  LANDAU_INLINE void barrier() const
-  {
-    member.team_barrier();
-  }
+  LANDAU_INLINE void barrier() const { member.team_barrier(); }
 
   const Member &member;
 };

@@ -25,17 +25,14 @@ struct Lanes
 #endif
   }
 
-  LANDAU_INLINE T *address(const int row) const
-  {
-    return data + std::ptrdiff_t{row} * stride;
-  }
+  LANDAU_INLINE T *address(const int row) const { return data + std::ptrdiff_t{row} * stride; }
 };
 
 /// term(0) + … + term(n − 1) in four partial sums, so that no addition waits for the last one.
 template <class Function>
-LANDAU_INLINE Pack sum_in_lanes(const int n, const Function &term)
+LANDAU_INLINE auto sum_in_lanes(const int n, const Function &term)
 {
-  Pack sums[4] = {};
+  decltype(term(0)) sums[4] = {};
   int i = 0;
   for (; i + 4 <= n; i += 4) {
     LANDAU_UNROLL
@@ -58,6 +55,14 @@ class LaneTeam
 public:
   static constexpr int width = team_width;
 
+  /// One row of a thread's systems, and where it is in a vector. RowTeam has others.
+  using RowValue = Pack;
+  static constexpr int rows_per_pack = 1;
+  LANDAU_INLINE static RowValue &row(const Lanes<double> &vector, const int i)
+  {
+    return *reinterpret_cast<Pack *>(vector.address(i));
+  }
+
 #if LANDAU_ON_GPU
   /// @p scratch has an entry for each of the @p n_threads.
   LANDAU_INLINE LaneTeam(const TeamMember &member, double *scratch, const int n_threads,
@@ -68,10 +73,7 @@ public:
   {
   }
 
-  LANDAU_INLINE void barrier() const
-  {
-    member.team_barrier();
-  }
+  LANDAU_INLINE void barrier() const { member.team_barrier(); }
 
   /// The sum over the workers, lane by lane.
   LANDAU_INLINE Pack sum(Pack x) const
@@ -115,10 +117,7 @@ public:
   }
 
   LANDAU_INLINE void barrier() const {}
-  LANDAU_INLINE Pack sum(const Pack x) const
-  {
-    return x;
-  }
+  LANDAU_INLINE Pack sum(const Pack x) const { return x; }
 
   template <class Function>
   LANDAU_INLINE Pack sum(const int n, const Function &term) const
@@ -151,10 +150,7 @@ public:
   }
 
   /// True for the one worker that writes results which all workers hold.
-  LANDAU_INLINE bool is_leader() const
-  {
-    return worker == 0;
-  }
+  LANDAU_INLINE bool is_leader() const { return worker == 0; }
 
   /// The second index of the launch, such as the species.
   int task;
@@ -178,6 +174,57 @@ using PackTeam = LaneTeam<pack_width>;
 
 /// The same on a CPU. On a GPU a whole block works on one system.
 using SystemTeam = LaneTeam<lane_width>;
+
+#if LANDAU_ON_GPU
+using RowTeam = SystemTeam;
+#else
+/// A CPU's team for one system, whose neighbouring rows are the lanes. Its sums run over the lanes
+/// too, and are the same in all of them.
+struct RowTeam : SystemTeam
+{
+  using SystemTeam::SystemTeam;
+
+  using RowValue = double;
+  static constexpr int rows_per_pack = lane_width;
+  LANDAU_INLINE static RowValue &row(const Lanes<double> &vector, const int i)
+  {
+    return vector.data[i];
+  }
+
+  LANDAU_INLINE static Pack sum(const Pack x)
+  {
+    double total = 0;
+    for (int lane = 0; lane < lane_width; ++lane)
+      total += x[lane];
+    return broadcast(total);
+  }
+
+  template <class Function>
+  LANDAU_INLINE static Pack sum(const int n, const Function &term)
+  {
+    return sum(sum_in_lanes(n, term));
+  }
+};
+#endif
+
+/// The systems that one thread of a team works on.
+template <class Team>
+inline constexpr int systems_per_thread = lane_width / Team::rows_per_pack;
+
+/// The Packs in a team's vector of @p n_rows rows.
+template <class Team>
+LANDAU_INLINE constexpr int packs_for(const int n_rows)
+{
+  return (n_rows + Team::rows_per_pack - 1) / Team::rows_per_pack;
+}
+
+/// Zeroes the lanes of a vector's last Pack that hold no row. Precedes writing its rows one by one.
+template <class Team>
+LANDAU_INLINE void clear_padding(const Lanes<double> &vector, const int n_rows)
+{
+  if (n_rows % Team::rows_per_pack != 0)
+    vector.set(n_rows / Team::rows_per_pack, Pack{});
+}
 
 #if LANDAU_ON_GPU
 template <class Functor, int n_threads>

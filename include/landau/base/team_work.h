@@ -24,10 +24,13 @@ struct WorkShape
 {
   int n_packs, n_tasks;
   int n_vectors, n_rows;
+  /// How many GPU workers a system can keep busy.
+  int n_workers;
 };
 
-/// Runs functor(team, work) like for_each_pack(), for a PackTeam or a SystemTeam.
-template <class Team, class Functor>
+/// Runs functor(team, work) like for_each_pack(), for any kind of team. On a GPU the fewer
+/// @p max_threads a team has, the more registers each gets.
+template <class Team, int max_threads = 128, class Functor>
 void for_each_team(const char *label, const WorkShape &shape, Workspace<double> &spill,
                    const Functor &functor)
 {
@@ -36,7 +39,7 @@ void for_each_team(const char *label, const WorkShape &shape, Workspace<double> 
     return;
   constexpr std::ptrdiff_t max_near_entries = on_gpu ? 5'000 : 0, max_far_entries = 1 << 27;
   TeamWork all = {nullptr, nullptr, 0, Team::width,
-                  std::ptrdiff_t{std::max(shape.n_rows, 1)} * Team::width};
+                  std::ptrdiff_t{std::max(packs_for<Team>(shape.n_rows), 1)} * Team::width};
   all.n_near = std::min<std::ptrdiff_t>(shape.n_vectors, max_near_entries / all.size);
   const std::ptrdiff_t n_far = (shape.n_vectors - all.n_near) * all.size;
   const int n_slots = std::clamp<std::ptrdiff_t>(
@@ -44,11 +47,9 @@ void for_each_team(const char *label, const WorkShape &shape, Workspace<double> 
   all.far = spill.reserve(n_slots * n_far);
 
 #if LANDAU_ON_GPU
-  // A lone system gets a thread for each row. With two teams on a multiprocessor no register
-  // spills, and their matrices stay in cache.
-  constexpr bool is_lone = Team::width == 1;
-  const int n_threads = is_lone ? std::clamp(round_up(shape.n_rows, 32), 32, 256) : 128;
-  launch_teams<is_lone ? 256 : 128, 2>(
+  // With two teams on a multiprocessor no register spills, and their matrices stay in cache.
+  const int n_threads = std::clamp(round_up(shape.n_workers * Team::width, 32), 32, max_threads);
+  launch_teams<max_threads, 2>(
       label, n_slots, n_threads, n_threads + all.n_near * all.size,
       KOKKOS_LAMBDA(const TeamMember &member, double *scratch) {
         const int lane = member.team_rank() % Team::width;

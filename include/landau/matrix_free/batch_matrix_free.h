@@ -25,9 +25,9 @@ struct BatchCell
   using Team = SoloTeam;
 
   LANDAU_INLINE BatchCell(const PackTables<double> &tables, const Shape &shape, const int index)
-      : shape(shape), geometry{GeometryKind::cartesian,
-                               tables.geometry + index * Geometry::cartesian_size,
-                               tables.unit_weights, tables.unit_points},
+      : shape(shape),
+        geometry{GeometryKind::cartesian, tables.geometry + index * Geometry::cartesian_size,
+                 tables.unit_weights, tables.unit_points},
         cell_index(index), tables(tables), entries(tables.entries + index * n_q_points)
   {
   }
@@ -105,8 +105,8 @@ struct BatchCellLoop
 {
   /// Calls functor(&cell, src, dst) for all cells. Workers share the cells of a colour, which have
   /// no unknown in common, so sums have a fixed order.
-  template <class Functor, class Source>
-  LANDAU_INLINE void operator()(const PackTeam &team, const Functor &functor, const Source &src,
+  template <class Team, class Functor, class Source>
+  LANDAU_INLINE void operator()(const Team &team, const Functor &functor, const Source &src,
                                 const Lanes<double> &dst) const
   {
     team.barrier();

@@ -109,10 +109,8 @@ public:
 
 private:
   template <class Functor>
-  static constexpr bool is_symmetric = std::is_same_v<Functor, Nothing> || requires
-  {
-    requires Functor::is_symmetric;
-  };
+  static constexpr bool is_symmetric =
+      std::is_same_v<Functor, Nothing> || requires { requires Functor::is_symmetric; };
 
   static void require_symmetry()
   {

@@ -13,6 +13,7 @@ class CellKernelsOfDegree : public CellKernels
 public:
   CellKernelsOfDegree(const Discretization &discretization, const int mesh)
       : n_rows(discretization.meshes[mesh].mesh.n_dofs),
+        n_cells(discretization.meshes[mesh].mesh.n_cells()),
         matrix_free(discretization.meshes[mesh].mesh),
         species(to_device("Landau::CellKernels::species", discretization.species_on_mesh[mesh])),
         inverse_mass(to_device("Landau::CellKernels::inverse_mass",
@@ -47,8 +48,10 @@ public:
 
   void compute_diagonal(const FrozenCoefficients &coefficients, const int n_vertices) const override
   {
-    launch("Landau::CellKernels::compute_diagonal", Columns::for_vertices(n_vertices),
-           Diagonal{mesh_data, coefficients});
+    Workspace<double> none("Landau::CellKernels::work");
+    for_each_team<SystemTeam>("Landau::CellKernels::compute_diagonal",
+                              systems({coefficients, {n_vertices}}).shape(), none,
+                              Diagonal{mesh_data, coefficients});
   }
 
   void multiply(BatchSolver &solver, const BlockVectors &vectors) const override
@@ -68,16 +71,15 @@ public:
     WorkShape shape = kernel.blocks.shape();
     shape.n_vectors = 1;
     shape.n_rows = pattern.columns.extent_int(0);
-    for_each_team<PackTeam>("Landau::CellKernels::assemble", shape, work, kernel);
+    for_each_team<SystemTeam>("Landau::CellKernels::assemble", shape, work, kernel);
   }
 
   struct MeshData
   {
     /// dst = start + functor × src, on vectors of one species.
-    template <class Functor, class Source>
-    LANDAU_INLINE void apply(const PackTeam &team, const Lanes<double> &dst,
-                             const ScaledVector &start, const Functor &functor,
-                             const Source &src) const
+    template <class Team, class Functor, class Source>
+    LANDAU_INLINE void apply(const Team &team, const Lanes<double> &dst, const ScaledVector &start,
+                             const Functor &functor, const Source &src) const
     {
       team.for_each(0, layout(team).n_rows, [&](const int i) {
         dst.set(i, start.values ? start.factor * block(team, start.values)[i] : Pack{});
@@ -85,13 +87,14 @@ public:
       loop(team, Product<Functor>{functor}, src, dst);
     }
 
-    template <class T>
-    LANDAU_INLINE Lanes<T> block(const PackTeam &team, const Rows<T> &rows) const
+    template <class Team, class T>
+    LANDAU_INLINE Lanes<T> block(const Team &team, const Rows<T> &rows) const
     {
       return team.lanes(rows).from(layout(team).first_row);
     }
 
-    LANDAU_INLINE const SpeciesLayout &layout(const PackTeam &team) const
+    template <class Team>
+    LANDAU_INLINE const SpeciesLayout &layout(const Team &team) const
     {
       return layouts[species[team.task]];
     }
@@ -139,11 +142,13 @@ public:
   /// The blocks as BatchSolver wants them, with a task for each species.
   struct Systems
   {
-    using Team = PackTeam;
+    using Team = SystemTeam;
+    static constexpr int max_threads = 128;
 
     WorkShape shape() const
     {
-      return {round_up(address.n_vertices, pack_width) / pack_width, n_species, 0, n_rows};
+      return {round_up(address.n_vertices, lane_width) / lane_width, n_species, 0, n_rows,
+              n_workers};
     }
 
     std::size_t vector_size() const { return n_entries; }
@@ -169,7 +174,7 @@ public:
     template <bool transpose = false>
     LANDAU_INLINE FrozenForm<transpose> form(const Team &team) const
     {
-      return {{}, {coefficients.points(team, mesh.layout(team)).data, pack_width}};
+      return {{}, {coefficients.points(team.vertex, mesh.layout(team)).data, lane_width}};
     }
 
     /// One copy serves all methods. Work vectors have a constant stride, which spares it much
@@ -177,7 +182,7 @@ public:
     KOKKOS_FUNCTION __attribute__((noinline)) void vmult(const Team team, const Lanes<double> dst,
                                                          const Lanes<double> src) const
     {
-      mesh.apply(team, {dst.data, pack_width}, {}, form(team), Lanes<double>{src.data, pack_width});
+      mesh.apply(team, {dst.data, lane_width}, {}, form(team), Lanes<double>{src.data, lane_width});
     }
 
     KOKKOS_FUNCTION __attribute__((noinline)) void Tvmult(const Team team, const Lanes<double> dst,
@@ -189,7 +194,7 @@ public:
     /// Only the diagonal is known.
     LANDAU_INLINE Pack entry(const Team &team, const int row, const int column) const
     {
-      return row == column ? coefficients.diagonal(team, mesh.layout(team))[row] : Pack{};
+      return row == column ? coefficients.diagonal(team.vertex, mesh.layout(team))[row] : Pack{};
     }
 
     MeshData mesh;
@@ -197,27 +202,29 @@ public:
     TileAddress address;
     const double *inverse_mass;
     int n_systems, n_species, n_rows;
+    /// One for each cell of a colour.
+    int n_workers;
     std::size_t n_entries;
   };
 
   /// Calls collector(row, column, value) for each contribution to a block. Cells of one colour run
   /// together, so the order of sums is fixed.
   template <class Collector>
-  LANDAU_INLINE static void collect(const PackTeam &team, const MeshData &mesh,
+  LANDAU_INLINE static void collect(const SystemTeam &team, const MeshData &mesh,
                                     const Lanes<double> points, const Collector &collector)
   {
-    const FrozenForm<false> form = {{}, {points.data, pack_width}};
+    const FrozenForm<false> form = {{}, {points.data, lane_width}};
     mesh.loop(team, MatrixEntries<FrozenForm<false>, const Collector &>{form, collector}, points,
               points);
   }
 
   struct Diagonal
   {
-    LANDAU_INLINE void operator()(const PackTeam &team) const
+    LANDAU_INLINE void operator()(const SystemTeam &team, const TeamWork &) const
     {
-      const Lanes<double> diagonal = coefficients.diagonal(team, mesh.layout(team));
+      const Lanes<double> diagonal = coefficients.diagonal(team.vertex, mesh.layout(team));
       team.for_each(0, mesh.layout(team).n_rows, [&](const int i) { diagonal.set(i, Pack{}); });
-      collect(team, mesh, coefficients.points(team, mesh.layout(team)),
+      collect(team, mesh, coefficients.points(team.vertex, mesh.layout(team)),
               [&](const int row, const int column, const Pack value) {
                 if (row == column)
                   diagonal.add(row, value);
@@ -230,12 +237,12 @@ public:
 
   struct Assemble
   {
-    LANDAU_INLINE void operator()(const PackTeam &team, const TeamWork &work) const
+    LANDAU_INLINE void operator()(const SystemTeam &team, const TeamWork &work) const
     {
       const Lanes<double> sums = work[0];
       const int n_entries = pattern.columns.extent_int(0);
       team.for_each(0, n_entries, [&](const int k) { sums.set(k, Pack{}); });
-      collect(team, blocks.mesh, blocks.coefficients.points(team, blocks.mesh.layout(team)),
+      collect(team, blocks.mesh, blocks.coefficients.points(team.vertex, blocks.mesh.layout(team)),
               [&](const int row, const int column, const Pack value) {
                 sums.add(pattern.find(row, column), value);
               });
@@ -264,6 +271,7 @@ private:
             n_species * vectors.address.n_vertices,
             n_species,
             n_rows,
+            n_cells / mesh_data.loop.n_colours,
             vectors.dst.size()};
   }
 
@@ -274,7 +282,7 @@ private:
     for_each_pack<4, 2>(label, columns, species.extent_int(0), kernel);
   }
 
-  int n_rows;
+  int n_rows, n_cells;
   BatchMatrixFree matrix_free;
   DeviceView<int *> species;
   DeviceView<double *> inverse_mass;

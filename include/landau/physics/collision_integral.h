@@ -33,12 +33,11 @@ struct GridPair
 {
   GridPair(const Kernel &kernel, const GridQuadrature &target, const GridQuadrature &source,
            const double ratio, const NearField near_field)
-      : target(target),
-        source(source), interaction{kernel, ratio,
-                                    near_field == NearField::smoothing
-                                        ? 0.8 /
-                                              (std::max(target.mesh.degree, source.mesh.degree) + 1)
-                                        : 0}
+      : target(target), source(source),
+        interaction{kernel, ratio,
+                    near_field == NearField::smoothing
+                        ? 0.8 / (std::max(target.mesh.degree, source.mesh.degree) + 1)
+                        : 0}
   {
     if (near_field == NearField::self_term)
       self_terms = compute_self_terms(kernel, target);

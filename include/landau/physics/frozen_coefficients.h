@@ -26,26 +26,27 @@ struct TileAddress
 };
 
 /// A WeakForm without its source, for the vertices of a tile: all that the species blocks of its
-/// matrix depend on. It is stored pack by pack, with six rows for each point and then the diagonal.
+/// matrix depend on. It is stored for one SystemTeam after the other, with six rows for each point
+/// and then the diagonal.
 struct FrozenCoefficients
 {
   /// The flux is D ∇F + V F, and the value is c F. All hold the factor 2πr.
   static constexpr int diffusion = 0, velocity = 3, reaction = 5, rows_per_point = 6;
 
-  LANDAU_INLINE Lanes<double> points(const PackTeam &team, const SpeciesLayout &layout) const
+  LANDAU_INLINE Lanes<double> points(const int vertex, const SpeciesLayout &layout) const
   {
-    return rows(team).from(rows_per_point * layout.first_point);
+    return rows(vertex).from(rows_per_point * layout.first_point);
   }
 
-  LANDAU_INLINE Lanes<double> diagonal(const PackTeam &team, const SpeciesLayout &layout) const
+  LANDAU_INLINE Lanes<double> diagonal(const int vertex, const SpeciesLayout &layout) const
   {
-    return rows(team).from(rows_per_point * n_points + layout.first_row);
+    return rows(vertex).from(rows_per_point * n_points + layout.first_row);
   }
 
-  LANDAU_INLINE Lanes<double> rows(const PackTeam &team) const
+  LANDAU_INLINE Lanes<double> rows(const int vertex) const
   {
-    const int lane = team.vertex % pack_width;
-    return {data + std::ptrdiff_t{team.vertex - lane} * n_rows + lane, pack_width};
+    const int lane = vertex % lane_width;
+    return {data + std::ptrdiff_t{vertex - lane} * n_rows + lane, lane_width};
   }
 
   double *data;

@@ -24,12 +24,10 @@ double maximum(const char *label, const int n, const double floor, const Functor
 template <class Predicate>
 std::vector<int> select_indices(const char *label, const int n, const Predicate &predicate)
 {
-  if (maximum(
-          label, n, 0, KOKKOS_LAMBDA(const int i) { return predicate(i) ? 1. : 0.; }) == 0)
+  if (maximum(label, n, 0, KOKKOS_LAMBDA(const int i) { return predicate(i) ? 1. : 0.; }) == 0)
     return {};
   const auto flags = allocate<char *>(label, n);
-  for_each_index(
-      label, n, KOKKOS_LAMBDA(const int i) { flags(i) = predicate(i) ? 1 : 0; });
+  for_each_index(label, n, KOKKOS_LAMBDA(const int i) { flags(i) = predicate(i) ? 1 : 0; });
   const std::vector<char> is_selected = to_host(flags);
   std::vector<int> indices;
   for (int i = 0; i < n; ++i)

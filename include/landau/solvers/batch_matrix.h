@@ -1,6 +1,6 @@
 #pragma once
 
-#include <landau/matrix_free/sparse_matrix.h>
+#include <landau/solvers/batch_layout.h>
 #include <landau/solvers/batch_solver.h>
 
 namespace Landau
@@ -9,7 +9,7 @@ namespace Landau
 ///
 /// Systems of one pattern share their indices. On a CPU they also share the lanes of a register,
 /// where they iterate until the last has stopped, so unlike systems do better with two copies of
-/// the pattern. A lone system takes the memory of a whole register.
+/// the pattern.
 class BatchMatrix
 {
 public:
@@ -23,7 +23,7 @@ public:
   /// block. Vectors and values are those of the whole matrix.
   BatchMatrix(const CsrPattern &matrix, const std::vector<std::vector<int>> &blocks);
 
-  int n_systems() const { return static_cast<int>(host_systems.size()); }
+  int n_systems() const { return static_cast<int>(layout.systems.size()); }
 
   /// Copies @p values, which are in the order of the compressed rows.
   void set_values(const DeviceView<const double *> &values);
@@ -35,53 +35,25 @@ public:
   void solve(BatchSolver &solver, const DeviceView<double *> &x,
              const DeviceView<const double *> &b) const;
 
-  /// The entries of neighbouring rows alternate on a GPU, so that a warp reads them together.
-  static constexpr int slice_height = on_gpu ? 32 : 1;
-
-  struct Row
-  {
-    /// Its first entry among the pattern's slots and in the compressed rows.
-    int first_slot, first_entry;
-    int length;
-  };
-
-  struct Pattern
-  {
-    int n_rows, n_slots;
-    std::size_t first_row, first_slot, first_dense;
-  };
-
-  struct SystemPack
-  {
-    Pattern pattern;
-    std::size_t first_value;
-    int systems[lane_width];
-  };
-
-  struct System
-  {
-    std::size_t first_row, first_entry;
-  };
-
-  /// The matrix as kernels see it.
+  /// The packs that one kind of team works on, as kernels see them.
+  template <class Team>
   struct Data;
 
 private:
-  void build(const std::vector<CsrPattern> &patterns, const std::vector<int> &pattern_of_system);
-  Data data() const;
+  /// Calls work(data) for the full packs, and for the lone systems.
+  template <class Work>
+  void for_each_kind(const Work &work) const;
+
   void update_shared_inverses() const;
 
-  std::vector<System> host_systems;
-  std::vector<SystemPack> host_packs;
-  std::size_t n_rows = 0, n_values = 0, n_dense = 0;
-  int max_rows = 0;
+  BatchLayout layout;
+  /// The length of the argument of set_values().
+  std::size_t n_source_values = 0;
 
-  DeviceView<SystemPack *> packs;
-  DeviceView<System *> systems;
-  DeviceView<Row *> rows;
-  /// For each pattern, its rows by falling length.
-  DeviceView<int *> row_order;
-  DeviceView<int *> columns;
+  DeviceView<BatchLayout::SystemPack *> packs;
+  DeviceView<BatchLayout::System *> systems;
+  DeviceView<BatchLayout::Strip *> strips;
+  DeviceView<int *> strip_order, columns, places;
   /// As [pack][slot][lane].
   DeviceView<double *> values;
   /// For blocks of a matrix, its row and its entry for each of ours.

@@ -28,9 +28,14 @@ struct BatchControl
 struct EqualSystems
 {
   using Team = PackTeam;
+  /// See for_each_team().
+  static constexpr int max_threads = 128;
 
   /// The launch: its packs and tasks, and the most rows of a system.
-  WorkShape shape() const { return {round_up(n_systems, Team::width) / Team::width, 1, 0, n_rows}; }
+  WorkShape shape() const
+  {
+    return {round_up(n_systems, Team::width) / Team::width, 1, 0, n_rows, n_rows};
+  }
 
   LANDAU_INLINE int size(const Team &) const { return n_rows; }
 
@@ -59,35 +64,31 @@ template <class Systems>
 struct SystemsOfTeam
 {
   using Team = typename Systems::Team;
-  static constexpr bool has_transpose = requires(const Systems &s, const Team &t, Lanes<double> x)
-  {
-    s.Tvmult(t, x, x);
-  };
-  static constexpr bool has_entries = requires(const Systems &s, const Team &t)
-  {
-    s.entry(t, 0, 0);
-  };
-  static constexpr bool has_inverse = requires(const Systems &s, const Team &t)
-  {
-    s.shared_inverse(t);
-  };
+  static constexpr bool has_transpose =
+      requires(const Systems &s, const Team &t, Lanes<double> x) { s.Tvmult(t, x, x); };
+  static constexpr bool has_entries =
+      requires(const Systems &s, const Team &t) { s.entry(t, 0, 0); };
+  static constexpr bool has_inverse =
+      requires(const Systems &s, const Team &t) { s.shared_inverse(t); };
 
   /// Idle lanes get zeros.
   LANDAU_INLINE void load(const Lanes<double> &dst, const double *src) const
   {
-    team.for_each(0, systems.size(team), [&](const int i) {
-      dst.set(i, make_simd([&](const int lane) {
-                return systems.system(team, lane) < 0 ? 0 : src[systems.position(team, lane, i)];
-              }));
-    });
+    clear_padding<Team>(dst, systems.size(team));
+    for (int lane = 0; lane < systems_per_thread<Team>; ++lane) {
+      const bool is_idle = systems.system(team, lane) < 0;
+      team.for_each(0, systems.size(team), [&](const int i) {
+        set_lane(Team::row(dst, i), lane, is_idle ? 0 : src[systems.position(team, lane, i)]);
+      });
+    }
   }
 
   LANDAU_INLINE void store(double *dst, const Lanes<double> &src) const
   {
-    for (int lane = 0; lane < lane_width; ++lane)
+    for (int lane = 0; lane < systems_per_thread<Team>; ++lane)
       if (systems.system(team, lane) >= 0)
         team.for_each(0, systems.size(team), [&](const int i) {
-          dst[systems.position(team, lane, i)] = src.address(i)[lane];
+          dst[systems.position(team, lane, i)] = get_lane(Team::row(src, i), lane);
         });
   }
 
@@ -133,10 +134,10 @@ public:
     const int n_own = 1 + TeamPreconditioner<typename Systems::Team>::n_work_vectors(
                               control.preconditioner, control.block_size);
     shape.n_vectors = n_own + n_work_vectors(control.method, control.krylov.restart) + 1;
-    for_each_team<typename Systems::Team>("Landau::BatchSolver::solve", shape, work,
-                                          Solve<Systems>{systems, control, x.data(), b.data(),
-                                                         n_own, shape.n_vectors - 1, records,
-                                                         record_size});
+    for_each_team<typename Systems::Team, Systems::max_threads>(
+        "Landau::BatchSolver::solve", shape, work,
+        Solve<Systems>{systems, control, x.data(), b.data(), n_own, shape.n_vectors - 1, records,
+                       record_size});
   }
 
   /// dst = A src, or Aᵀ src, for each system.
@@ -148,7 +149,7 @@ public:
     require_sizes(systems.vector_size(), dst.size(), src.size());
     WorkShape shape = systems.shape();
     shape.n_vectors = 2;
-    for_each_team<typename Systems::Team>(
+    for_each_team<typename Systems::Team, Systems::max_threads>(
         "Landau::BatchSolver::multiply", shape, work,
         Multiply<Systems>{systems, dst.data(), src.data(), transpose});
   }
@@ -204,7 +205,7 @@ struct BatchSolver::Solve
   template <class Write>
   LANDAU_INLINE void for_each_record(const Team &team, const Write &write) const
   {
-    for (int lane = 0; lane < lane_width && team.is_leader(); ++lane)
+    for (int lane = 0; lane < systems_per_thread<Team> && team.is_leader(); ++lane)
       if (const int system = systems.system(team, lane); system >= 0)
         write(records + system * record_size, lane);
   }
@@ -229,7 +230,7 @@ struct BatchSolver::Solve
                 get_lane(monitor.residual, lane);
         });
     };
-    const KernelSpace<Team> space = {team, n_rows, systems.weights(team), work,
+    const KernelSpace<Team> space = {team, packs_for<Team>(n_rows), systems.weights(team), work,
                                      first_krylov_vector};
     KrylovMonitor monitor(space, control.krylov, keep_history);
     if constexpr (A.has_entries)

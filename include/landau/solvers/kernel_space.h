@@ -39,6 +39,7 @@ struct KernelSpace
   }
 
   const Team &team;
+  /// In Packs.
   int n_rows;
   /// Of the inner product, for each row; null for 1.
   const double *weights;

@@ -70,8 +70,8 @@ private:
 /// A matrix or a preconditioner for the methods of krylov.h on a LockstepSpace.
 struct TileMap
 {
-  static constexpr bool has_transpose = true;
-  std::function<void(Vector dst, Vector src)> vmult, Tvmult = {};
+  static constexpr bool has_transpose = false;
+  std::function<void(Vector dst, Vector src)> vmult;
 };
 
 /// The vector space of krylov.h for a tile that the host drives in lockstep, one kernel for each

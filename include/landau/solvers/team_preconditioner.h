@@ -20,6 +20,7 @@ enum class BatchPreconditioner
 template <class Team>
 struct TeamPreconditioner
 {
+  using RowValue = typename Team::RowValue;
   static constexpr bool has_transpose = true;
 
   static int n_work_vectors(const BatchPreconditioner kind, const int block_size)
@@ -32,28 +33,33 @@ struct TeamPreconditioner
   template <class Entry>
   LANDAU_INLINE Mask initialize(const Entry &entry) const
   {
-    Pack n_singular = {};
-    if (kind == BatchPreconditioner::jacobi)
+    RowValue n_singular = {};
+    if (kind == BatchPreconditioner::jacobi) {
+      clear_padding<Team>(work[first_vector], n_rows);
       team.for_each(0, n_rows, [&](const int i) {
-        const Pack diagonal = entry(i, i);
-        n_singular += select(diagonal == 0., broadcast(1), Pack{});
-        work[first_vector].set(i, select(diagonal == 0., Pack{}, 1 / diagonal));
+        const RowValue diagonal = entry(i, i), zero = {};
+        n_singular += diagonal == 0. ? zero + 1 : zero;
+        inverse(i, 0) = diagonal == 0. ? zero : 1 / diagonal;
       });
+    }
     if (kind == BatchPreconditioner::point_block_jacobi)
       team.for_each(0, round_up(n_rows, block_size) / block_size, [&](const int block) {
         const int first = block * block_size, n = size_of_block(first);
         for (int k = 0; k < n * n; ++k)
-          work[first_vector + k % n].set(first + k / n, entry(first + k / n, first + k % n));
-        n_singular += make_simd([&](const int lane) { return invert(first, n, lane) ? 0 : 1; });
+          inverse(first + k / n, k % n) = entry(first + k / n, first + k % n);
+        for (int lane = 0; lane < systems_per_thread<Team>; ++lane)
+          if (!invert(first, n, lane))
+            set_lane(n_singular, lane, 1.);
       });
-    return team.sum(n_singular) > 0.;
+    return team.sum(n_singular + Pack{}) > 0.;
   }
 
   LANDAU_INLINE void vmult(const Lanes<double> &dst, const Lanes<double> &src) const
   {
     if (kind == BatchPreconditioner::jacobi) {
-      const Lanes<double> inverse = work[first_vector];
-      team.for_each(0, n_rows, [&](const int i) { dst.set(i, inverse[i] * src[i]); });
+      const Lanes<double> factors = work[first_vector];
+      team.for_each(0, packs_for<Team>(n_rows),
+                    [&](const int i) { dst.set(i, factors[i] * src[i]); });
     } else
       apply(dst, src, false);
   }
@@ -61,6 +67,12 @@ struct TeamPreconditioner
   LANDAU_INLINE void Tvmult(const Lanes<double> &dst, const Lanes<double> &src) const
   {
     apply(dst, src, true);
+  }
+
+  /// Entry @p c of row @p i in its block.
+  LANDAU_INLINE RowValue &inverse(const int i, const int c) const
+  {
+    return Team::row(work[first_vector + c], i);
   }
 
   LANDAU_INLINE int size_of_block(const int first) const
@@ -72,10 +84,10 @@ struct TeamPreconditioner
   LANDAU_INLINE bool invert(const int first, const int n, const int lane) const
   {
     const auto a = [&](const int i, const int j) -> double & {
-      return work[first_vector + j].address(first + i)[lane];
+      return reinterpret_cast<double *>(&inverse(first + i, j))[lane];
     };
-    const bool is_regular = invert_with_pivoting(
-        a, [&](const int i) -> double & { return a(i, block_size); }, n);
+    const bool is_regular =
+        invert_with_pivoting(a, [&](const int i) -> double & { return a(i, block_size); }, n);
     for (int k = 0; k < n * n && !is_regular; ++k)
       a(k / n, k % n) = 0;
     return is_regular;
@@ -85,20 +97,19 @@ struct TeamPreconditioner
                            const bool transpose) const
   {
     team.barrier();
+    clear_padding<Team>(dst, n_rows);
     team.for_each(0, n_rows, [&](const int i) {
-      Pack sum = {};
+      RowValue sum = {};
       if (kind == BatchPreconditioner::none)
-        sum = src[i];
+        sum = Team::row(src, i);
       else if (kind == BatchPreconditioner::shared_inverse) {
         const std::ptrdiff_t row = transpose ? n_rows : 1, column = transpose ? 1 : n_rows;
-        sum =
-            sum_in_lanes(n_rows, [&](const int j) { return dense[i * row + j * column] * src[j]; });
+        sum = sum_in_lanes(
+            n_rows, [&](const int j) { return dense[i * row + j * column] * Team::row(src, j); });
       } else
         for (int first = i - i % block_size, j = first; j < first + size_of_block(first); ++j)
-          sum +=
-              (transpose ? work[first_vector + i - first][j] : work[first_vector + j - first][i]) *
-              src[j];
-      dst.set(i, sum);
+          sum += (transpose ? inverse(j, i - first) : inverse(i, j - first)) * Team::row(src, j);
+      Team::row(dst, i) = sum;
     });
     team.barrier();
   }
