@@ -159,8 +159,6 @@ DeviceMatrix<T>::DeviceMatrix(const std::string &label, const HostMatrix &matrix
 template struct DeviceMatrix<float>;
 template struct DeviceMatrix<double>;
 
-Gemm::~Gemm() = default;
-
 void Gemm::multiply(const Vector dst, const DeviceMatrix<double> &matrix, const ConstVector src,
                     const Columns &columns, const bool add)
 {
@@ -271,4 +269,6 @@ void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices
       });
 }
 #endif
+
+Gemm::~Gemm() = default;
 } // namespace Landau

@@ -6,7 +6,7 @@ namespace Landau
 {
 namespace
 {
-const Plasma &validated(const Plasma &plasma)
+Plasma validated(Plasma plasma)
 {
   plasma.validate();
   return plasma;

@@ -78,7 +78,7 @@ public:
     Belos::BlockGmresSolMgr<double, MultiVector, Operator> gmres(problem, parameters);
     try {
       gmres.solve();
-    } catch (const Belos::BelosError &) {
+    } catch (const Belos::BelosError &) { // NOLINT(bugprone-empty-catch)
       // It met a NaN or could not extend its basis. The caller judges x.
     }
     return gmres.getNumIters();
