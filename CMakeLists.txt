@@ -9,6 +9,7 @@ option(LANDAU_BUILD_BENCHMARKS "Build contrib/benchmarks" ${PROJECT_IS_TOP_LEVEL
 option(LANDAU_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 set(LANDAU_ARCHITECTURE native CACHE STRING "Value of -march; empty for the compiler's default")
 set(LANDAU_DEGREES 2 3 4 5 6 CACHE STRING "Degrees of the precompiled 2V kernels")
+set(LANDAU_DEGREES_3V 2 3 CACHE STRING "Degrees of the precompiled 3V kernels")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,7 +24,10 @@ add_library(Landau::core ALIAS landau_core)
 include(cmake/dependencies.cmake)
 include(cmake/compiler.cmake)
 
-list(JOIN LANDAU_DEGREES ", " LANDAU_DEGREE_LIST)
+list(TRANSFORM LANDAU_DEGREES PREPEND 2 OUTPUT_VARIABLE LANDAU_KERNELS)
+list(TRANSFORM LANDAU_DEGREES_3V PREPEND 3 OUTPUT_VARIABLE LANDAU_KERNELS_3V)
+list(APPEND LANDAU_KERNELS ${LANDAU_KERNELS_3V})
+list(JOIN LANDAU_KERNELS ", " LANDAU_KERNEL_LIST)
 configure_file(include/landau/base/config.h.in include/landau/base/config.h)
 target_include_directories(landau_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)

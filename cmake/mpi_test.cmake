@@ -7,7 +7,8 @@ function(landau_add_mpi_test target n_ranks label)
     COMMAND ${DEAL_II_MPIEXEC} ${DEAL_II_MPIEXEC_NUMPROC_FLAG} ${n_ranks} $<TARGET_FILE:${target}> ${ARGN})
   # Tests run in containers as root, side by side, and on more ranks than there are cores.
   set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OPENBLAS_NUM_THREADS=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none)
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
+    OMPI_MCA_mpi_yield_when_idle=1)
   set_tests_properties(${name} PROPERTIES
     LABELS ${label} PROCESSORS ${n_ranks} TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()

@@ -51,8 +51,8 @@ Json measure(const Json &options)
   std::sort(rates.begin() + 1, rates.end());
   rusage usage = {};
   getrusage(RUSAGE_SELF, &usage);
-  Json figures = {{"rate", std::round(rates[rates.size() / 2])},
-                  {"first_rate", std::round(rates[0])},
+  Json figures = {{"rate", rates[rates.size() / 2]},
+                  {"first_rate", rates[0]},
                   {"evaluations", n_evaluations / n_steps},
                   {"setup_seconds", setup_seconds},
                   {"peak_host_kilobytes", usage.ru_maxrss}};

@@ -49,7 +49,18 @@ void CollisionOperator<dim, VectorType>::reinit(
       dof_handler.locally_owned_dofs(),
       dealii::DoFTools::extract_locally_relevant_dofs(dof_handler), dof_handler.get_communicator());
 
-  Plasma plasma = {.coulomb_logarithm = data.coulomb_logarithm, .corrections = data.corrections};
+  Plasma plasma = {.coulomb_logarithm = data.coulomb_logarithm,
+                   .corrections = data.corrections,
+                   .sum_tolerance = data.sum_tolerance};
+  namespace MPI = dealii::Utilities::MPI;
+  const MPI_Comm communicator = dof_handler.get_communicator();
+  plasma.work_share = {static_cast<int>(MPI::this_mpi_process(communicator)),
+                       static_cast<int>(MPI::n_mpi_processes(communicator)),
+                       [communicator](const std::span<double> values) {
+                         MPI::sum(dealii::ArrayView<const double>(values.data(), values.size()),
+                                  communicator,
+                                  dealii::ArrayView<double>(values.data(), values.size()));
+                       }};
   for (const MeshSpecies &s : species) {
     const auto grid = std::ranges::find(plasma.grids, s.velocity_unit, &VelocityGrid::unit) -
                       plasma.grids.begin();
@@ -225,4 +236,6 @@ void CollisionOperator<dim, VectorType>::scatter(VectorType &dst, const Batch &s
 
 template class CollisionOperator<2, Vector>;
 template class CollisionOperator<2, BlockVector>;
+template class CollisionOperator<3, Vector>;
+template class CollisionOperator<3, BlockVector>;
 } // namespace Landau

@@ -42,11 +42,13 @@ void write_file(const std::filesystem::path &path, const Writer &write)
 }
 
 /// Samples each function at equidistant points of each cell.
-std::vector<Output::Patch<2, 2>> make_patches(const MeshTables &mesh, const double velocity_scale,
-                                              const std::vector<std::span<const double>> &values)
+template <int dim>
+std::vector<Output::Patch<dim, dim>>
+make_patches(const MeshTables &mesh, const double velocity_scale,
+             const std::vector<std::span<const double>> &values)
 {
   const int n = mesh.degree + 1;
-  const int n_subdivisions = 2 * mesh.degree;
+  const int n_subdivisions = dim == 2 ? 2 * mesh.degree : mesh.degree;
   const int m = n_subdivisions + 1;
   const std::vector<double> nodes = gauss_lobatto_points(n);
   dealii::Table<2, double> shape(n, m);
@@ -54,28 +56,33 @@ std::vector<Output::Patch<2, 2>> make_patches(const MeshTables &mesh, const doub
     for (int k = 0; k < m; ++k)
       shape(i, k) = lagrange_value(nodes, i, static_cast<double>(k) / n_subdivisions);
 
-  std::vector<Output::Patch<2, 2>> patches(mesh.n_cells());
+  std::vector<Output::Patch<dim, dim>> patches(mesh.n_cells());
   for (int cell = 0; cell < mesh.n_cells(); ++cell) {
-    Output::Patch<2, 2> &patch = patches[cell];
+    Output::Patch<dim, dim> &patch = patches[cell];
     patch.patch_index = cell;
     patch.n_subdivisions = n_subdivisions;
-    patch.reference_cell = dealii::ReferenceCells::Quadrilateral;
-    for (int corner = 0; corner < 4; ++corner)
-      for (int d = 0; d < 2; ++d)
+    patch.reference_cell = dealii::ReferenceCells::get_hypercube<dim>();
+    for (int corner = 0; corner < 1 << dim; ++corner)
+      for (int d = 0; d < dim; ++d)
         patch.vertices[corner][d] =
-            velocity_scale *
-            (mesh.cell_origins[2 * cell + d] + mesh.cell_sizes[2 * cell + d] * (corner >> d & 1));
+            velocity_scale * (mesh.cell_origins[dim * cell + d] +
+                              mesh.cell_sizes[dim * cell + d] * (corner >> d & 1));
 
-    patch.data.reinit(values.size(), m * m);
-    for (std::size_t field = 0; field < values.size(); ++field)
-      for (int k = 0; k < m * m; ++k) {
+    patch.data.reinit(values.size(), power(m, dim));
+    for (std::size_t field = 0; field < values.size(); ++field) {
+      std::vector<double> local(mesh.dofs_per_cell());
+      for (std::size_t i = 0; i < local.size(); ++i)
+        mesh.for_each_unknown(
+            mesh.cell_dofs[cell * local.size() + i],
+            [&](int unknown, double weight) { local[i] += weight * values[field][unknown]; });
+      for (int k = 0; k < power(m, dim); ++k) {
         double sum = 0;
-        for (int i = 0; i < n * n; ++i)
-          mesh.for_each_unknown(mesh.cell_dofs[cell * n * n + i], [&](int unknown, double weight) {
-            sum += shape(i % n, k % m) * shape(i / n, k / m) * weight * values[field][unknown];
-          });
+        for (int i = 0; i < mesh.dofs_per_cell(); ++i)
+          sum += shape(i % n, k % m) * shape(i / n % n, k / m % m) *
+                 (dim == 3 ? shape(i / (n * n), k / (m * m)) : 1) * local[i];
         patch.data(field, k) = static_cast<float>(sum);
       }
+    }
   }
   return patches;
 }
@@ -85,8 +92,8 @@ void write_vtu(const std::filesystem::path &path, const MeshTables &mesh,
                const double velocity_scale, const std::vector<std::string> &names,
                const std::vector<std::span<const double>> &values, const double time)
 {
-  require(mesh.dim == 2, "Cannot write ", path.string(), ": the mesh has dimension ", mesh.dim,
-          ", not 2.");
+  require(mesh.dim >= 2, "Cannot write ", path.string(), ": the mesh has dimension ", mesh.dim,
+          ", not 2 or 3.");
   require(names.size() == values.size(), "Cannot write ", path.string(), ": there are ",
           names.size(), " names for ", values.size(), " functions.");
   std::vector<std::string> attributes;
@@ -101,7 +108,10 @@ void write_vtu(const std::filesystem::path &path, const MeshTables &mesh,
   flags.print_date_and_time = false;
   flags.compression_level = Output::VtkFlags::best_speed;
   write_file(path, [&](std::ostream &out) {
-    Output::write_vtu(make_patches(mesh, velocity_scale, values), attributes, {}, flags, out);
+    if (mesh.dim == 2)
+      Output::write_vtu(make_patches<2>(mesh, velocity_scale, values), attributes, {}, flags, out);
+    else
+      Output::write_vtu(make_patches<3>(mesh, velocity_scale, values), attributes, {}, flags, out);
   });
 }
 

@@ -1,10 +1,10 @@
 target_sources(landau_core PRIVATE
-  cell_kernels.cc collision_table.cc collision_term.cc discretization.cc factorized_blocks.cc
-  field_term.cc grid_quadrature.cc implicit_step.cc integral_sum.cc kinetic_equation.cc
-  model_block.cc moment_correction.cc moments.cc plasma.cc self_term.cc
-  shared_inverses.cc species_blocks.cc)
+  box_skeleton.cc cell_kernels.cc collision_integral.cc collision_table.cc collision_term.cc
+  discretization.cc factorized_blocks.cc field_term.cc grid_quadrature.cc implicit_step.cc
+  integral_sum.cc kinetic_equation.cc model_block.cc moment_correction.cc moments.cc plasma.cc
+  point_sum.cc point_tree.cc self_term.cc shared_inverses.cc species_blocks.cc tree_sum.cc)
 
-foreach(degree IN LISTS LANDAU_DEGREES)
-  configure_file(cell_kernels_of_degree.cc.in cell_kernels_q${degree}.cc)
-  target_sources(landau_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cell_kernels_q${degree}.cc)
+foreach(kernel IN LISTS LANDAU_KERNELS)
+  configure_file(cell_kernels_of_degree.cc.in cell_kernels_${kernel}.cc)
+  target_sources(landau_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cell_kernels_${kernel}.cc)
 endforeach()

@@ -8,24 +8,20 @@ namespace
 template <int first, int... others>
 std::unique_ptr<CellKernels> create_for_one_of(const Discretization &discretization, const int mesh)
 {
-  const int degree = discretization.meshes[mesh].mesh.degree;
-  if (degree == first)
-    return make_cell_kernels<first>(discretization, mesh);
+  const MeshTables &tables = discretization.meshes[mesh].mesh;
+  if (tables.dim == first / 10 && tables.degree == first % 10)
+    return make_cell_kernels<first / 10, first % 10>(discretization, mesh);
   if constexpr (sizeof...(others) > 0)
     return create_for_one_of<others...>(discretization, mesh);
   else
-    fail("This build has no kernels of degree ", degree, ". Add it to LANDAU_DEGREES in CMake.");
+    fail("This build has no ", tables.dim, "V kernels of degree ", tables.degree, ". Add it to ",
+         tables.dim == 2 ? "LANDAU_DEGREES" : "LANDAU_DEGREES_3V", " in CMake.");
 }
 } // namespace
 
 std::unique_ptr<CellKernels> CellKernels::create(const Discretization &discretization,
                                                  const int mesh)
 {
-  return create_for_one_of<LANDAU_DEGREES>(discretization, mesh);
-}
-
-std::vector<int> CellKernels::compiled_degrees()
-{
-  return {LANDAU_DEGREES};
+  return create_for_one_of<LANDAU_KERNELS>(discretization, mesh);
 }
 } // namespace Landau

@@ -1,12 +1,15 @@
 #include <landau/base/pack_team.h>
 #include <landau/physics/collision_table.h>
 
+#include <bit>
+
 namespace Landau
 {
 namespace
 {
 using Factors = CollisionTable::Factors;
-using MirrorPair = CollisionTable::MirrorPair;
+using Orbit = CollisionTable::Orbit;
+constexpr int max_classes = CollisionTable::max_classes;
 
 /// Entries of low-rank tables are right to this, relative to the terms that sum to them.
 constexpr double compression_tolerance = 2e-15;
@@ -23,54 +26,141 @@ struct SizedTable
   std::vector<double> row_sizes, column_sizes;
 };
 
-/// The tables of D and K at @p points of the target.
-std::array<SizedTable, 2> tabulate(const std::vector<MirrorPair> &points,
-                                   const GridQuadrature &source, const double ratio,
-                                   const std::function<PairTensors(int, int)> &tensors)
+/// The directions in which both grids are symmetric.
+std::vector<int> common_mirrors(const GridQuadrature &target, const GridQuadrature &source,
+                                const bool use_mirrors)
 {
-  const int n_points = static_cast<int>(points.size());
-  SizedTable diffusion(3 * n_points, source.mesh.n_dofs), drag(2 * n_points, source.mesh.n_dofs);
-  for (int q = 0; q < source.n_points(); ++q)
-    for (const BasisSample &s : source.samples_at(q)) {
-      const double weight = source.points[q].weight;
-      diffusion.column_sizes[s.dof] += weight * std::abs(s.value);
-      drag.column_sizes[s.dof] += weight * std::hypot(s.d_r, s.d_z) / ratio;
-    }
-
-  for (int p = 0; p < n_points; ++p) {
-    double largest = 0;
-    for (int q = 0; q < source.n_points(); ++q) {
-      const PairTensors u = tensors(points[p].upper, q);
-      largest = std::max(largest, std::abs(u.rr) + std::abs(u.zz));
-      const double weight = source.points[q].weight, gradient_weight = weight / ratio;
-      for (const BasisSample &s : source.samples_at(q)) {
-        diffusion.entries(3 * p, s.dof) += weight * s.value * u.rr;
-        diffusion.entries(3 * p + 1, s.dof) += weight * s.value * u.rz;
-        diffusion.entries(3 * p + 2, s.dof) += weight * s.value * u.zz;
-        drag.entries(2 * p, s.dof) += gradient_weight * (u.drag_rr * s.d_r + u.rz * s.d_z);
-        drag.entries(2 * p + 1, s.dof) += gradient_weight * (u.drag_zr * s.d_r + u.zz * s.d_z);
-      }
-    }
-    std::fill_n(&diffusion.row_sizes[3 * p], 3, largest);
-    std::fill_n(&drag.row_sizes[2 * p], 2, largest);
-  }
-  return {std::move(diffusion), std::move(drag)};
+  std::vector<int> directions;
+  for (int d = 0; d < target.mesh.dim && use_mirrors; ++d)
+    if (!target.mirrors[d].points.empty() && !source.mirrors[d].points.empty())
+      directions.push_back(d);
+  return directions;
 }
 
-/// The table that acts on (F_upper + sign F_lower)/2 for each of @p pairs.
-SizedTable fold_columns(const SizedTable &table, const std::span<const MirrorPair> pairs,
-                        const double sign)
+/// −1 if the two numbers have an odd count of bits in common.
+int sign_of(const int a, const int b)
 {
-  SizedTable folded(table.entries.n_rows(), static_cast<int>(pairs.size()));
-  folded.row_sizes = table.row_sizes;
-  for (int j = 0; j < folded.entries.n_columns(); ++j)
-    folded.column_sizes[j] = 2 * table.column_sizes[pairs[j].upper];
-  for (int i = 0; i < folded.entries.n_rows(); ++i)
-    for (int j = 0; j < folded.entries.n_columns(); ++j) {
-      const auto [upper, lower] = pairs[j];
-      folded.entries(i, j) =
-          table.entries(i, upper) + (upper == lower ? 0 : sign * table.entries(i, lower));
+  return std::popcount(static_cast<unsigned>(a & b)) % 2 == 0 ? 1 : -1;
+}
+
+/// The orbits of @p count indices, where image(d, i) mirrors index i in direction d.
+template <class Image>
+std::vector<Orbit> find_orbits(const int count, const std::vector<int> &mirrors, const Image &image)
+{
+  const int n_classes = 1 << mirrors.size();
+  std::vector<Orbit> orbits;
+  std::vector<int> n_columns(n_classes);
+  for (int i = 0; i < count; ++i) {
+    Orbit orbit = {{i}, {}};
+    for (int b = 0; b < std::ssize(mirrors); ++b)
+      for (int g = 0; g < 1 << b; ++g)
+        orbit.images[g | 1 << b] = image(mirrors[b], orbit.images[g]);
+    if (*std::min_element(orbit.images, orbit.images + n_classes) < i)
+      continue;
+    for (int s = 0; s < n_classes; ++s) {
+      bool is_zero = false;
+      for (int g = 0; g < n_classes; ++g)
+        is_zero = is_zero || (orbit.images[g] == i && sign_of(s, g) < 0);
+      orbit.columns[s] = is_zero ? -1 : n_columns[s]++;
     }
+    orbits.push_back(orbit);
+  }
+  return orbits;
+}
+
+/// Adds to the rows of @p targets, which start at @p first, what one source cell gives them.
+void add_cell(PerPart<SizedTable> &tables, const GridPair &pair,
+              const std::span<const Orbit> targets, const int first, const int cell,
+              const CellBasis &basis)
+{
+  const int dim = pair.source.mesh.dim, n_sym = n_symmetric(dim),
+            n_local = pair.source.mesh.dofs_per_cell(),
+            n_targets = static_cast<int>(targets.size());
+  HostMatrix on_values(n_sym * n_targets, n_local), on_gradients(dim * n_targets, dim * n_local);
+  const GridPoint *points = &pair.source.points[cell * n_local];
+  for (int p = 0; p < n_targets; ++p) {
+    double largest = 0;
+    for (int q = 0; q < n_local; ++q) {
+      const PairTensors<double> u = pair(targets[p].images[0], cell * n_local + q);
+      const double weight = points[q].weight, slope_weight = weight / pair.ratio;
+      for (int c = 0; c < n_sym; ++c)
+        on_values(n_sym * p + c, q) = weight * u.diffusion[c];
+      double trace = 0;
+      for (int i = 0; i < dim; ++i) {
+        trace += std::abs(u.diffusion[symmetric_index(dim, i, i)]);
+        for (int j = 0; j < dim; ++j)
+          on_gradients(dim * p + i, dim * q + j) = slope_weight * u.drag[dim * i + j];
+      }
+      largest = std::max(largest, trace);
+    }
+    for (const int part : {diffusion_part, drag_part})
+      for (int c = 0, n = n_components(dim, part); c < n; ++c)
+        tables[part].row_sizes[n * (first + p) + c] =
+            std::max(tables[part].row_sizes[n * (first + p) + c], largest);
+  }
+
+  const PerPart<HostMatrix> blocks = {on_values * basis.values, on_gradients * basis.gradients};
+  for (const int part : {diffusion_part, drag_part})
+    for (int row = 0; row < blocks[part].n_rows(); ++row)
+      for (int j = 0; j < blocks[part].n_columns(); ++j)
+        tables[part].entries(n_components(dim, part) * first + row, basis.dofs[j]) +=
+            blocks[part](row, j);
+}
+
+/// The tables of D and K at the first point of each of the target's @p orbits.
+PerPart<SizedTable> tabulate(const GridPair &pair, const std::span<const Orbit> orbits)
+{
+  const MeshTables &mesh = pair.source.mesh;
+  const int dim = mesh.dim, n_local = mesh.dofs_per_cell(),
+            n_targets = static_cast<int>(orbits.size());
+  PerPart<SizedTable> tables = {SizedTable(n_symmetric(dim) * n_targets, mesh.n_dofs),
+                                SizedTable(dim * n_targets, mesh.n_dofs)};
+  std::vector<CellBasis> bases;
+  for (int cell = 0; cell < mesh.n_cells(); ++cell) {
+    const CellBasis &basis = bases.emplace_back(pair.source.basis_of(cell));
+    for (int q = 0; q < n_local; ++q)
+      for (int j = 0; j < std::ssize(basis.dofs); ++j) {
+        const double weight = pair.source.points[cell * n_local + q].weight;
+        double square = 0;
+        for (int d = 0; d < dim; ++d)
+          square += basis.gradients(dim * q + d, j) * basis.gradients(dim * q + d, j);
+        tables[diffusion_part].column_sizes[basis.dofs[j]] += weight * std::abs(basis.values(q, j));
+        tables[drag_part].column_sizes[basis.dofs[j]] += weight * std::sqrt(square) / pair.ratio;
+      }
+  }
+  // The rows of so many targets stay in cache while all cells add to them.
+  constexpr int block_size = 24;
+  for (int first = 0; first < n_targets; first += block_size)
+    for (int cell = 0; cell < mesh.n_cells(); ++cell)
+      add_cell(tables, pair, orbits.subspan(first, std::min(block_size, n_targets - first)), first,
+               cell, bases[cell]);
+  return tables;
+}
+
+/// The table that acts on the part of F in class @p s, at the first unknown of each of the @p
+/// orbits.
+SizedTable fold_columns(const SizedTable &table, const std::vector<Orbit> &orbits, const int s,
+                        const int n_classes)
+{
+  SizedTable folded(table.entries.n_rows(),
+                    static_cast<int>(std::ranges::count_if(
+                        orbits, [&](const Orbit &orbit) { return orbit.columns[s] >= 0; })));
+  folded.row_sizes = table.row_sizes;
+  struct Term
+  {
+    int column, dof;
+    double sign;
+  };
+  std::vector<Term> terms;
+  for (const Orbit &orbit : orbits)
+    for (int g = 0; g < n_classes && orbit.columns[s] >= 0; ++g)
+      if (std::find(orbit.images, orbit.images + g, orbit.images[g]) == orbit.images + g) {
+        terms.push_back({orbit.columns[s], orbit.images[g], 1. * sign_of(s, g)});
+        folded.column_sizes[orbit.columns[s]] = n_classes * table.column_sizes[orbit.images[0]];
+      }
+  for (int i = 0; i < folded.entries.n_rows(); ++i)
+    for (const Term &term : terms)
+      folded.entries(i, term.column) += term.sign * table.entries(i, term.dof);
   return folded;
 }
 
@@ -94,88 +184,182 @@ bool is_low_rank(const Factors &table)
   return table.right.n_columns > 0;
 }
 
-void split_by_parity(const Vector even, const Vector odd, const ConstVector src,
-                     const MirrorPair *pairs, const int n_even, const int n_odd,
-                     const Columns &columns)
+/// x_s = Σ_g sign_of(s, g) x_g for the first @p n entries, which turns images into classes and
+/// back.
+LANDAU_INLINE void hadamard(Pack (&x)[max_classes], const int n)
 {
+  LANDAU_UNROLL
+  for (int bit = 1; bit < max_classes; bit *= 2)
+    if (bit < n) {
+      LANDAU_UNROLL
+      for (int g = 0; g < max_classes; ++g)
+        if ((g & bit) == 0 && g < n) {
+          const Pack difference = x[g] - x[g | bit];
+          x[g] += x[g | bit];
+          x[g | bit] = difference;
+        }
+    }
+}
+
+using ClassVectors = Tensor<max_classes, Vector>;
+
+template <int n_classes>
+void split_into_classes(const ClassVectors &dst, const ConstVector src,
+                        const DeviceView<Orbit *> &orbits, const Columns &columns)
+{
+  const Orbit *all = orbits.data();
+  const int n_orbits = orbits.extent_int(0);
   for_each_pack(
-      "Landau::CollisionTable::split_by_parity", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
-        team.for_each(0, n_even, [&](const int j) {
-          const Pack upper = team.lanes(src)[pairs[j].upper],
-                     lower = team.lanes(src)[pairs[j].lower];
-          team.lanes(even).set(j, (upper + lower) / 2);
-          if (j < n_odd)
-            team.lanes(odd).set(j, (upper - lower) / 2);
+      "Landau::CollisionTable::split_into_classes", columns, 1,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        team.for_each(0, n_orbits, [&](const int j) {
+          Pack x[max_classes] = {};
+          LANDAU_UNROLL
+          for (int g = 0; g < n_classes; ++g)
+            x[g] = team.lanes(src)[all[j].images[g]];
+          hadamard(x, n_classes);
+          LANDAU_UNROLL
+          for (int s = 0; s < n_classes; ++s)
+            if (all[j].columns[s] >= 0)
+              team.lanes(dst[s]).set(all[j].columns[s], x[s] * (1. / n_classes));
         });
       });
 }
 
-/// Component 1, which is D_rz or K_z, changes sign in the mirror.
-DeviceView<ButterflyRow *> make_butterfly(const std::vector<MirrorPair> &points,
-                                          const int n_components)
+/// Adds the integrals of the classes, at the first point of each orbit, to all its points.
+void add_classes(const Vector dst, const ClassVectors &src, const int n_classes,
+                 const DeviceView<Orbit *> &orbits, const std::vector<int> &parities,
+                 const Columns &columns)
 {
+  const Orbit *all = orbits.data();
+  const int n_orbits = orbits.extent_int(0), n = static_cast<int>(parities.size());
+  const auto signs = make_tensor<6>([&](const int c) {
+    return make_tensor<max_classes>(
+        [&](const int g) { return c < n ? 1. * sign_of(parities[c], g) : 0; });
+  });
+  for_each_pack(
+      "Landau::CollisionTable::add_classes", columns, n, KOKKOS_LAMBDA(const PackTeam &team) {
+        const int c = team.task;
+        team.for_each(0, n_orbits, [&](const int p) {
+          Pack x[max_classes];
+          LANDAU_UNROLL
+          for (int s = 0; s < max_classes; ++s)
+            x[s] = s < n_classes ? team.lanes(src[s])[n * p + c] : Pack{};
+          hadamard(x, n_classes);
+          LANDAU_UNROLL
+          for (int g = 0; g < max_classes; ++g)
+            if (g < n_classes)
+              team.lanes(dst).add(n * all[p].images[g] + c, signs[c][g] * x[g]);
+        });
+      });
+}
+
+PerPart<std::vector<int>> find_parities(const int dim, const std::vector<int> &mirrors)
+{
+  PerPart<std::vector<int>> parities;
+  for (int i = 0; i < dim; ++i) {
+    const auto place = std::ranges::find(mirrors, i);
+    parities[drag_part].push_back(place == mirrors.end() ? 0 : 1 << (place - mirrors.begin()));
+  }
+  for (int i = 0; i < dim; ++i)
+    for (int j = i; j < dim; ++j)
+      parities[diffusion_part].push_back(parities[drag_part][i] ^ parities[drag_part][j]);
+  return parities;
+}
+
+DeviceView<ButterflyRow *> make_butterfly(const std::vector<Orbit> &points,
+                                          const std::vector<int> &parities)
+{
+  const int n = static_cast<int>(parities.size());
   std::vector<ButterflyRow> rows;
-  for (const auto [upper, lower] : points)
-    for (int c = 0; c < n_components; ++c)
-      rows.push_back({n_components * upper + c, n_components * lower + c, c == 1 ? -1. : 1.});
+  for (const Orbit &orbit : points)
+    for (int c = 0; c < n; ++c)
+      rows.push_back(
+          {n * orbit.images[0] + c, n * orbit.images[1] + c, 1. * sign_of(parities[c], 1)});
   return to_device("Landau::CollisionTable::butterfly", rows);
 }
 } // namespace
 
-CollisionTable::CollisionTable(const GridQuadrature &target, const GridQuadrature &source,
-                               const double ratio,
-                               const std::function<PairTensors(int, int)> &tensors, bool use_mirror)
+double CollisionTable::n_entries(const GridQuadrature &target, const GridQuadrature &source,
+                                 const bool use_mirrors)
 {
-  use_mirror = use_mirror && !target.mirror_point.empty() && !source.mirror_point.empty();
-  std::vector<MirrorPair> points, dofs;
-  for (int p = 0; p < target.n_points(); ++p)
-    if (!use_mirror || target.points[p].z > 0)
-      points.push_back({p, use_mirror ? target.mirror_point[p] : p});
-  if (use_mirror) {
-    for (int j = 0; j < source.mesh.n_dofs; ++j)
-      if (j < source.mirror_dof[j])
-        dofs.push_back({j, source.mirror_dof[j]});
-    n_odd = static_cast<int>(dofs.size());
-    for (int j = 0; j < source.mesh.n_dofs; ++j)
-      if (j == source.mirror_dof[j])
-        dofs.push_back({j, j});
-    butterflies = {make_butterfly(points, 3), make_butterfly(points, 2)};
-    dof_pairs = to_device("Landau::CollisionTable::dof_pairs", dofs);
-  }
-
-  const double size_ratio = ratio * source.extent / target.extent;
-  const bool expect_low_rank = std::max(size_ratio, 1 / size_ratio) > 4;
-  std::array<SizedTable, 2> whole = tabulate(points, source, ratio, tensors);
-  for (int part = 0; part < 2; ++part)
-    if (use_mirror)
-      tables[part] = {
-          factorize(fold_columns(whole[part], dofs, 1), expect_low_rank),
-          factorize(fold_columns(whole[part], std::span(dofs).first(n_odd), -1), expect_low_rank)};
-    else
-      tables[part] = {factorize(std::move(whole[part]), expect_low_rank)};
+  const int dim = target.mesh.dim;
+  return 1. * (n_symmetric(dim) + dim) * target.n_points() * source.mesh.n_dofs /
+         (1 << common_mirrors(target, source, use_mirrors).size());
 }
 
-void CollisionTable::add_to(IntegralSum &sum, const ConstVector src) const
+CollisionTable::CollisionTable(const GridPair &pair, const bool use_mirrors)
 {
-  const int part = static_cast<int>(sum.part());
+  const GridQuadrature &target = pair.target, &source = pair.source;
+  const std::vector<int> mirrors = common_mirrors(target, source, use_mirrors);
+  const int n_classes = 1 << mirrors.size();
+  const std::vector<Orbit> points = find_orbits(
+      target.n_points(), mirrors, [&](int d, int p) { return target.mirrors[d].points[p]; });
+  const std::vector<Orbit> dofs = find_orbits(
+      source.mesh.n_dofs, mirrors, [&](int d, int j) { return source.mirrors[d].dofs[j]; });
+  point_orbits = to_device("Landau::CollisionTable::point_orbits", points);
+  dof_orbits = to_device("Landau::CollisionTable::dof_orbits", dofs);
+  parities = find_parities(target.mesh.dim, mirrors);
+
+  const double size_ratio = pair.ratio * source.extent / target.extent;
+  const bool expect_low_rank = std::max(size_ratio, 1 / size_ratio) > 4;
+  const PerPart<SizedTable> whole = tabulate(pair, points);
+  for (const int part : {diffusion_part, drag_part}) {
+    for (int s = 0; s < n_classes; ++s)
+      tables[part].push_back(
+          factorize(fold_columns(whole[part], dofs, s, n_classes), expect_low_rank));
+    if (n_classes == 2)
+      butterflies[part] = make_butterfly(points, parities[part]);
+  }
+}
+
+void CollisionTable::add_to(PerPart<IntegralSum> &sums, const PerPart<ConstVector> &sources) const
+{
+  for (const int part : {diffusion_part, drag_part})
+    if (sources[part])
+      add_part(sums[part], part, sources[part]);
+}
+
+void CollisionTable::add_part(IntegralSum &sum, const int part, const ConstVector src) const
+{
   const Columns &columns = sum.columns();
-  const Factors &first = tables[part].front(), &last = tables[part].back();
-  if (tables[part].size() == 1) {
-    const Vector x = sum.add_product(first.left);
-    if (is_low_rank(first))
-      sum.gemm.multiply(x, first.right, src, columns);
+  const std::vector<Factors> &classes = tables[part];
+  const int n_classes = static_cast<int>(classes.size());
+  if (n_classes == 1) {
+    const Vector x = sum.add_product(classes[0].left);
+    if (is_low_rank(classes[0]))
+      sum.gemm.multiply(x, classes[0].right, src, columns);
     else
-      assign(x, first.left.n_columns, columns, src);
+      assign(x, classes[0].left.n_columns, columns, src);
     return;
   }
-  const auto [x, y] = sum.add_mirrored_product(first.left, last.left, butterflies[part].data());
-  const int n_even = dof_pairs.extent_int(0);
-  const Vector even = sum.scratch.rows(n_even + n_odd, columns), odd = even.from(n_even);
-  split_by_parity(is_low_rank(first) ? even : x, is_low_rank(last) ? odd : y, src, dof_pairs.data(),
-                  n_even, n_odd, columns);
-  if (is_low_rank(first))
-    sum.gemm.multiply(x, first.right, even, columns);
-  if (is_low_rank(last))
-    sum.gemm.multiply(y, last.right, odd, columns);
+
+  // Each class's part of F, what its left factor acts on, and its integral. The sum itself makes
+  // the last products of two classes.
+  const int n_dofs = dof_orbits.extent_int(0), n_rows = n_classes > 2 ? classes[0].left.n_rows : 0;
+  const Vector scratch = sum.scratch.rows(n_classes * (2 * n_dofs + n_rows), columns);
+  ClassVectors parts = {}, factors = {}, integrals = {};
+  if (n_classes == 2)
+    std::tie(factors[0], factors[1]) =
+        sum.add_mirrored_product(classes[0].left, classes[1].left, butterflies[part].data());
+  for (int s = 0; s < n_classes; ++s) {
+    if (n_classes > 2) {
+      factors[s] = scratch.from((n_classes + s) * n_dofs);
+      integrals[s] = scratch.from(2 * n_classes * n_dofs + s * n_rows);
+    }
+    parts[s] = is_low_rank(classes[s]) ? scratch.from(s * n_dofs) : factors[s];
+  }
+
+  (n_classes == 2   ? split_into_classes<2>
+   : n_classes == 4 ? split_into_classes<4>
+                    : split_into_classes<8>)(parts, src, dof_orbits, columns);
+  for (int s = 0; s < n_classes; ++s) {
+    if (is_low_rank(classes[s]))
+      sum.gemm.multiply(factors[s], classes[s].right, parts[s], columns);
+    if (n_classes > 2)
+      sum.gemm.multiply(integrals[s], classes[s].left, factors[s], columns);
+  }
+  if (n_classes > 2)
+    add_classes(sum.result(), integrals, n_classes, point_orbits, parities[part], columns);
 }
 } // namespace Landau

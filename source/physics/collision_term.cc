@@ -1,22 +1,18 @@
+#include <landau/base/pack_team.h>
 #include <landau/physics/collision_table.h>
 #include <landau/physics/collision_term.h>
-#include <landau/physics/direct_sum.h>
+#include <landau/physics/tree_sum.h>
 
 namespace Landau
 {
 namespace
 {
-using Part = IntegralSum::Part;
+/// 512 MiB. In 2V a value of the kernel costs so much that twice that pays.
+constexpr double max_table_entries = 1 << 26;
 
-/// Grids whose dense table would exceed 1 GiB are summed directly.
-constexpr double max_table_entries = 1 << 27;
-
-std::unique_ptr<CollisionIntegral> make_integral(const GridPair<CoulombKernel> &pair)
-{
-  if (5. * pair.target.n_points() * pair.source.mesh.n_dofs > max_table_entries)
-    return std::make_unique<DirectSum<CoulombKernel>>(pair);
-  return std::make_unique<CollisionTable>(pair);
-}
+/// The sets of weights of the balance: those of D and K, that of K over σ_b², and that times each
+/// component of u_b, from z to x.
+constexpr int n_balance_sets = 6;
 
 int first_species_on(const int grid, const Discretization &discretization)
 {
@@ -76,8 +72,7 @@ GridSums sum_over_grids(Workspace<double> &storage, const Discretization &discre
   return {discretization, sums};
 }
 
-/// Rows [4][species b] for the balance of species @p a: the weights of D and K, then that of K over
-/// σ_b², and that times u_b, in a's coordinates.
+/// Rows [set][species b] for the balance of species @p a, in its coordinates.
 void compute_balance_weights(const Vector dst, const ConstVector weights, const int a,
                              const Discretization::Data &data, const Tile &tile)
 {
@@ -93,45 +88,77 @@ void compute_balance_weights(const Vector dst, const ConstVector weights, const 
         team.lanes(dst).set(b, team.lanes(weights)[b]);
         team.lanes(dst).set(n + b, drag);
         team.lanes(dst).set(2 * n + b, slope);
-        team.lanes(dst).set(3 * n + b, slope * ratio * state[Thermal::drift]);
+        for (int k = 0; k < 3; ++k)
+          team.lanes(dst).set((3 + k) * n + b, slope * ratio * state[Thermal::drift + 2 - k]);
       });
 }
 
-/// Weights for each vertex, or constants.
+/// The factors (c0, c1, u_z, u_y, u_x), as weights for each vertex or as constants.
 struct BalanceShare
 {
-  ConstVector rows[3];
-  double constants[3];
+  static constexpr int size = n_balance_sets - 1;
+  ConstVector rows[size];
+  double constants[size];
 };
 
-/// With the share (c0, c1, c2) of a diffusion integral I: D += c0 I and K += I (c1 x − c2 e_z).
+/// With the share of a diffusion integral I: D += c0 I and K += I (c1 x − u).
+template <int dim>
 void add_balance_share(const Vector diffusion, const Vector drag, const ConstVector integral,
                        const BalanceShare &share, const GridPoint *points, const int n_points,
                        const Columns &columns, const bool add_diffusion)
 {
-  for_each_pack<8, 4>(
+  for_each_pack<8, dim == 2 ? 4 : 2>(
       "Landau::CollisionTerm::add_balance_share", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
-        Pack c[3];
-        LANDAU_UNROLL
-        for (int k = 0; k < 3; ++k)
-          c[k] = share.rows[k] ? team.lanes(share.rows[k])[0] : broadcast(share.constants[k]);
+        const auto c = make_tensor<BalanceShare::size>([&](const int k) {
+          return share.rows[k] ? team.lanes(share.rows[k])[0] : broadcast(share.constants[k]);
+        });
         team.for_each(0, n_points, [&](const int q) {
-          const Lanes<const double> in = team.lanes(integral).from(3 * q);
-          const Lanes<double> d = team.lanes(diffusion).from(3 * q);
-          const Lanes<double> k = team.lanes(drag).from(2 * q);
-          const Pack rr = in[0], rz = in[1], zz = in[2], k_r = k[0], k_z = k[1];
-          const Pack r = c[1] * points[q].r, z = c[1] * points[q].z - c[2];
-          const Pack old[3] = {add_diffusion ? d[0] : Pack{}, add_diffusion ? d[1] : Pack{},
-                               add_diffusion ? d[2] : Pack{}};
-          d.set(0, old[0] + c[0] * rr);
-          d.set(1, old[1] + c[0] * rz);
-          d.set(2, old[2] + c[0] * zz);
-          k.set(0, k_r + rr * r + rz * z);
-          k.set(1, k_z + rz * r + zz * z);
+          constexpr int n = n_symmetric(dim);
+          const Lanes<double> d = team.lanes(diffusion).from(n * q),
+                              k = team.lanes(drag).from(dim * q);
+          // All loads come before the first store.
+          const auto in =
+              make_tensor<n>([&](const int i) { return team.lanes(integral)[n * q + i]; });
+          const auto new_d = make_tensor<n>(
+              [&](const int i) { return (add_diffusion ? d[i] : Pack{}) + c[0] * in[i]; });
+          const auto new_k = make_tensor<dim>([&](const int i) {
+            return k[i] + sum_of<dim>([&](const int j) {
+                     return in[symmetric_index(dim, i, j)] *
+                            (c[1] * points[q].v[axis_of(dim, j)] - c[4 - axis_of(dim, j)]);
+                   });
+          });
+          LANDAU_UNROLL
+          for (int i = 0; i < n; ++i)
+            d.set(i, new_d[i]);
+          LANDAU_UNROLL
+          for (int i = 0; i < dim; ++i)
+            k.set(i, new_k[i]);
         });
       });
 }
 } // namespace
+
+std::unique_ptr<CollisionIntegral> CollisionTerm::make_integral(const Plasma &plasma,
+                                                                const GridQuadrature &target,
+                                                                const GridQuadrature &source,
+                                                                const double ratio,
+                                                                const NearField near_field)
+{
+  const int dim = plasma.dimension();
+  const bool use_mirrors = CollisionTable::mirrors_pay(dim);
+  if (CollisionTable::n_entries(target, source, use_mirrors) <=
+      (dim == 2 ? 2 : 1) * max_table_entries)
+    return std::make_unique<CollisionTable>(
+        GridPair(target, source, ratio, near_field, plasma.kernel_exponent), use_mirrors);
+
+  if (const double tolerance = plasma.sum_tolerance.value_or(plasma.corrections ? 1e-6 : 1e-8);
+      tolerance > 0 && !skeleton)
+    skeleton.emplace(Interaction(dim, plasma.kernel_exponent), tolerance);
+  const BoxSkeleton *used = skeleton ? &*skeleton : nullptr;
+  return std::make_unique<TreeSum>(
+      GridPair(target, source, ratio, near_field, plasma.kernel_exponent, used), used,
+      plasma.work_share);
+}
 
 void CollisionTerm::select_integrals(const Discretization &discretization,
                                      const std::span<const int> levels)
@@ -149,8 +176,8 @@ void CollisionTerm::select_integrals(const Discretization &discretization,
       std::unique_ptr<CollisionIntegral> &entry = cache[{
           discretization.mesh_of_grid[t], discretization.mesh_of_grid[s], near_field, ratio}];
       if (!entry)
-        entry = make_integral({CoulombKernel(), discretization.quadrature_of_grid(t),
-                               discretization.quadrature_of_grid(s), ratio, near_field});
+        entry = make_integral(plasma, discretization.quadrature_of_grid(t),
+                              discretization.quadrature_of_grid(s), ratio, near_field);
       selected[t].push_back(entry.get());
     }
 }
@@ -162,17 +189,20 @@ void CollisionTerm::add_fixed_coefficients(Coefficients &, const Discretization 
   const Discretization::Data data = discretization.data;
   const int n = data.n_species;
   const Vector factor_rows = factors = strengths.rows(2 * n + 2 * n * n, tile.columns);
+  const double excess = discretization.plasma.kernel_exponent + 3,
+               speed = discretization.plasma.reference_speed;
   const Vector weight_rows = weights = factors.from(2 * n);
   for_each_pack<1>(
       "Landau::CollisionTerm::compute_strengths", tile.columns, n,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const int a = team.task;
         const SpeciesLayout &species = data.species[a];
-        // U scales as 1/s, and two derivatives give 1/s².
-        static_assert(CoulombKernel::homogeneity == -1);
+        // Landau's U scales as 1/s, and two derivatives give 1/s².
         const Pack s = team.lanes(tile.scales)[species.grid];
-        const Pack drag = Constants::coulomb_strength * species.charge * species.charge /
-                          species.mass / (s * s * s);
+        Pack drag = Constants::coulomb_strength * species.charge * species.charge / species.mass /
+                    (s * s * s);
+        if (excess != 0)
+          drag *= map_lanes(s / speed, [&](const double x) { return std::pow(x, excess); });
         team.lanes(factor_rows).set(2 * a, drag / species.mass);
         team.lanes(factor_rows).set(2 * a + 1, drag);
         for (int b = 0; b < n; ++b) {
@@ -185,18 +215,29 @@ void CollisionTerm::add_fixed_coefficients(Coefficients &, const Discretization 
       });
 }
 
-void CollisionTerm::integrate(const Vector dst, const Part part,
+void CollisionTerm::integrate(const PerPart<Request> &requests,
                               const Discretization &discretization, const SpeciesLayout &target,
-                              const std::function<ConstVector(int)> &values, const Columns &columns)
+                              const Columns &columns)
 {
   int n_source_rows = 0;
   for (const VelocityGrid &grid : discretization.plasma.grids)
     n_source_rows += grid.mesh.n_dofs;
-  integral_sum.start(part, dst, target.n_points, n_source_rows, columns);
-  for (int grid = 0; grid < discretization.plasma.n_grids(); ++grid)
-    if (const ConstVector src = values(grid))
-      selected[target.grid][grid]->add_to(integral_sum, src);
-  integral_sum.finish();
+  for (const int part : {diffusion_part, drag_part})
+    if (requests[part].dst)
+      integral_sums[part].start(requests[part].dst,
+                                n_components(discretization.data.dim, part) * target.n_points,
+                                n_source_rows, columns);
+  for (int grid = 0; grid < discretization.plasma.n_grids(); ++grid) {
+    const auto values = [&](const int part) {
+      return requests[part].dst ? requests[part].values(grid) : ConstVector();
+    };
+    if (values(diffusion_part) || values(drag_part))
+      selected[target.grid][grid]->add_to(integral_sums,
+                                          {values(diffusion_part), values(drag_part)});
+  }
+  for (const int part : {diffusion_part, drag_part})
+    if (requests[part].dst)
+      integral_sums[part].finish();
 }
 
 void CollisionTerm::add_coefficients(Coefficients &sum, const Discretization &discretization,
@@ -212,9 +253,8 @@ void CollisionTerm::add_coefficients(Coefficients &sum, const Discretization &di
               .sums;
     const SpeciesLayout &target = discretization.species[a];
     const Vector diffusion = integrals.from(target.first_integral);
-    integrate(diffusion, Part::diffusion, discretization, target, sums[0], tile.columns);
-    integrate(diffusion.from(3 * target.n_points), Part::drag, discretization, target, sums[1],
-              tile.columns);
+    const Vector drag = diffusion.from(n_symmetric(discretization.data.dim) * target.n_points);
+    integrate({{{diffusion, sums[0]}, {drag, sums[1]}}}, discretization, target, tile.columns);
   }
 }
 
@@ -225,13 +265,15 @@ void CollisionTerm::add_linearization(Coefficients &sum, const Discretization &d
 }
 
 // Since U (v − v') = 0, the K with the exact gradient is −Σ_b D_b (x − u_b)/σ_b², which takes only
-// tables of D: one product for a grid with one species, and three for all grids with several.
+// tables of D: one product for a grid with one species, and three or five for all grids with
+// several.
 void CollisionTerm::add_balance_coefficients(Coefficients &sum,
                                              const Discretization &discretization, const Tile &tile,
                                              const ConstVector maxwellians)
 {
   const Vector integrals = sum.integrals(factors);
-  const int n = discretization.data.n_species, n_grids = discretization.plasma.n_grids();
+  const int dim = discretization.data.dim, n = discretization.data.n_species,
+            n_grids = discretization.plasma.n_grids();
   std::vector<bool> is_shared(n_grids);
   for (int b = 0; b < n; ++b)
     if (const int grid = discretization.species[b].grid; b > first_species_on(grid, discretization))
@@ -239,36 +281,43 @@ void CollisionTerm::add_balance_coefficients(Coefficients &sum,
   for (const int a : discretization.integral_owners) {
     const SpeciesLayout &target = discretization.species[a];
     const Vector diffusion = integrals.from(target.first_integral);
-    const Vector drag = diffusion.from(3 * target.n_points);
-    const Vector shares = balance_work.rows(4 * n + 3 * target.n_points, tile.columns);
-    const Vector part = shares.from(4 * n);
+    const Vector drag = diffusion.from(n_symmetric(dim) * target.n_points);
+    const Vector shares =
+        balance_work.rows(n_balance_sets * n + n_symmetric(dim) * target.n_points, tile.columns);
+    const Vector part = shares.from(n_balance_sets * n);
     compute_balance_weights(shares, weights.from(2 * a * n), a, discretization.data, tile);
     const GridSums sums =
-        sum_over_grids<4>(sources, discretization, shares, maxwellians, tile.columns);
+        (dim == 2 ? sum_over_grids<4> : sum_over_grids<6>)(sources, discretization, shares,
+                                                           maxwellians, tile.columns);
 
-    integrate(drag, Part::drag, discretization, target, sums[1], tile.columns);
+    integrate({{{}, {drag, sums[1]}}}, discretization, target, tile.columns);
     bool is_started = false;
     const auto add_share = [&](const auto &values, const BalanceShare &share) {
-      integrate(part, Part::diffusion, discretization, target, values, tile.columns);
-      add_balance_share(diffusion, drag, part, share,
-                        discretization.data.points + target.first_point, target.n_points,
-                        tile.columns, std::exchange(is_started, true));
+      integrate({{{part, values}, {}}}, discretization, target, tile.columns);
+      (dim == 2 ? add_balance_share<2>
+                : add_balance_share<3>)(diffusion, drag, part, share,
+                                        discretization.data.points + target.first_point,
+                                        target.n_points, tile.columns,
+                                        std::exchange(is_started, true));
     };
+    const auto set_of = [](const int factor) { return factor == 0 ? 0 : factor + 1; };
     for (int b = 0; b < n; ++b)
-      if (const SpeciesLayout &source = discretization.species[b]; !is_shared[source.grid])
+      if (const SpeciesLayout &source = discretization.species[b]; !is_shared[source.grid]) {
+        BalanceShare share = {};
+        for (int k = 0; k < BalanceShare::size; ++k)
+          share.rows[k] = shares.from(set_of(k) * n + b);
         add_share(
             [&](const int grid) {
               return grid == source.grid ? maxwellians.from(source.first_row) : ConstVector();
             },
-            {{shares.from(b), shares.from(2 * n + b), shares.from(3 * n + b)}, {}});
-    if (n > n_grids) {
-      const auto shared = [&](const int set) {
-        return
-            [&, set](const int grid) { return is_shared[grid] ? sums[set](grid) : ConstVector(); };
-      };
-      add_share(shared(0), {{}, {1, 0, 0}});
-      add_share(shared(2), {{}, {0, 1, 0}});
-      add_share(shared(3), {{}, {0, 0, 1}});
+            share);
+      }
+    for (int k = 0; n > n_grids && k < BalanceShare::size - first_drift_axis(dim); ++k) {
+      BalanceShare share = {};
+      share.constants[k] = 1;
+      add_share(
+          [&](const int grid) { return is_shared[grid] ? sums[set_of(k)](grid) : ConstVector(); },
+          share);
     }
   }
 }

@@ -17,26 +17,24 @@ struct RowTables
 {
   void append(const GridQuadrature &grid)
   {
+    const int dim = grid.mesh.dim, n_local = grid.mesh.dofs_per_cell();
     const std::vector<double> x = grid.mesh.node_coordinates();
-    std::vector<double> values(grid.mesh.n_dofs);
     const std::size_t first = nodes.size();
     for (int i = 0; i < grid.mesh.n_dofs; ++i)
-      nodes.push_back({1, x[2 * i + 1], x[2 * i + 1] * x[2 * i + 1], x[2 * i] * x[2 * i]});
+      nodes.push_back(Monomials::at(dim, to_velocity(dim, &x[dim * i])));
     integrals.resize(nodes.size());
     mass_diagonal.resize(nodes.size());
-
-    for (int q = 0; q < grid.n_points(); ++q) {
-      const GridPoint &point = grid.points[q];
-      for (const BasisSample &sample : grid.samples_at(q))
-        values[sample.dof] += sample.value;
-      for (const BasisSample &sample : grid.samples_at(q)) {
-        const double value = std::exchange(values[sample.dof], 0), weighted = point.weight * value;
-        Monomials &integral = integrals[first + sample.dof];
-        integral.one += weighted;
-        integral.z += weighted * point.z;
-        integral.z_square += weighted * point.z * point.z;
-        integral.r_square += weighted * point.r * point.r;
-        mass_diagonal[first + sample.dof] += weighted * value;
+    for (int cell = 0; cell < grid.mesh.n_cells(); ++cell) {
+      const CellBasis basis = grid.basis_of(cell);
+      for (int q = 0; q < n_local; ++q) {
+        const GridPoint &point = grid.points[cell * n_local + q];
+        const Monomials monomials = Monomials::at(dim, point.v);
+        for (int j = 0; j < std::ssize(basis.dofs); ++j) {
+          const double value = basis.values(q, j), weighted = point.weight * value;
+          for (int k = 0; k < Monomials::count; ++k)
+            integrals[first + basis.dofs[j]].values[k] += weighted * monomials[k];
+          mass_diagonal[first + basis.dofs[j]] += weighted * value;
+        }
       }
     }
   }
@@ -81,7 +79,7 @@ Discretization::Discretization(const Plasma &plasma) : plasma(validated(plasma))
          .nominal_variance = grid.extent * grid.extent / 30});
     if (is_owner) {
       integral_owners.push_back(a);
-      n_integral_rows += 5 * grid.n_points();
+      n_integral_rows += (n_symmetric(grid.mesh.dim) + grid.mesh.dim) * grid.n_points();
     }
     n_points += grid.n_points();
     starts.push_back(starts.back() + grid.mesh.n_dofs);
@@ -96,7 +94,8 @@ Discretization::Discretization(const Plasma &plasma) : plasma(validated(plasma))
   points = to_device("Landau::Discretization::points", all_points);
   block_starts = to_device("Landau::Discretization::block_starts", starts);
   mass_diagonal = to_device("Landau::Discretization::mass_diagonal", rows.mass_diagonal);
-  data = {plasma.n_species(), device_species.data(), nodes.data(), integrals.data(), points.data()};
+  data = {plasma.dimension(), plasma.n_species(), device_species.data(),
+          nodes.data(),       integrals.data(),   points.data()};
   blocks = {starts.back(), plasma.n_species(), block_starts.data(), mass_diagonal.data()};
 }
 } // namespace Landau

@@ -13,10 +13,11 @@ void FieldTerm::add_fixed_coefficients(Coefficients &sum, const Discretization &
       "Landau::FieldTerm::add", tile.columns, discretization.data.n_species,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const SpeciesLayout &species = layouts[team.task];
-        team.lanes(acceleration)
-            .add(team.task, species.charge * Constants::elementary_charge / species.mass *
-                                team.lanes(tile.electric_field)[0] /
-                                team.lanes(tile.scales)[species.grid]);
+        const Pack per_field = species.charge * Constants::elementary_charge / species.mass /
+                               team.lanes(tile.scales)[species.grid];
+        for (int d = 0; d < 3; ++d)
+          team.lanes(acceleration)
+              .add(3 * team.task + d, per_field * team.lanes(tile.electric_field)[d]);
       });
 }
 } // namespace Landau

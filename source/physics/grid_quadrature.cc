@@ -1,8 +1,6 @@
 #include <landau/matrix_free/quadrature.h>
-#include <landau/physics/constants.h>
 #include <landau/physics/grid_quadrature.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
@@ -11,18 +9,23 @@ namespace Landau
 {
 namespace
 {
-/// The image of each cell under z → −z, or nothing unless each has another cell as its image.
-std::vector<int> find_mirror_cells(const MeshTables &mesh)
+/// The image of each cell when coordinate @p d changes sign, or nothing unless each has another
+/// cell as its image.
+std::vector<int> find_mirror_cells(const MeshTables &mesh, const int d)
 {
+  using Box = std::array<double, 6>;
   const auto box = [&](const int cell, const double sign) {
-    const double height = mesh.cell_sizes[2 * cell + 1];
-    return std::array{mesh.cell_origins[2 * cell], mesh.cell_sizes[2 * cell], height,
-                      sign * (mesh.cell_origins[2 * cell + 1] + height / 2)};
+    Box centre_and_size = {};
+    for (int e = 0; e < mesh.dim; ++e) {
+      const double size = centre_and_size[3 + e] = mesh.cell_sizes[mesh.dim * cell + e];
+      centre_and_size[e] =
+          (e == d ? sign : 1) * (mesh.cell_origins[mesh.dim * cell + e] + size / 2);
+    }
+    return centre_and_size;
   };
-  std::map<std::array<double, 4>, int> cells;
+  std::map<Box, int> cells;
   for (int cell = 0; cell < mesh.n_cells(); ++cell)
     cells[box(cell, 1)] = cell;
-
   std::vector<int> images;
   for (int cell = 0; cell < mesh.n_cells(); ++cell) {
     const auto image = cells.find(box(cell, -1));
@@ -33,63 +36,94 @@ std::vector<int> find_mirror_cells(const MeshTables &mesh)
   return images;
 }
 
-void find_mirror_images(GridQuadrature &grid)
+GridQuadrature::Mirror find_mirror(const MeshTables &mesh, const int d)
 {
-  const MeshTables &mesh = grid.mesh;
-  const std::vector<int> images = find_mirror_cells(mesh);
+  const std::vector<int> images = find_mirror_cells(mesh, d);
   if (images.empty())
-    return;
-  const int n = mesh.degree + 1;
-  std::vector<int> points, dofs(mesh.n_dofs, -1);
-  for (int cell = 0; cell < mesh.n_cells(); ++cell)
-    for (int i = 0; i < n * n; ++i) {
-      points.push_back(images[cell] * n * n + (n - 1 - i / n) * n + i % n);
-      const int dof = mesh.cell_dofs[cell * n * n + i], image = mesh.cell_dofs[points.back()];
-      if ((dof < 0) != (image < 0))
-        return;
-      if (dof >= 0)
-        dofs[dof] = image;
-    }
-  grid.mirror_point = points;
-  grid.mirror_dof = dofs;
+    return {};
+  const int n = mesh.degree + 1, n_local = mesh.dofs_per_cell(), stride = power(n, d);
+  GridQuadrature::Mirror mirror = {{}, std::vector<int>(mesh.n_dofs, -1)};
+  for (int k = 0; k < mesh.n_points(); ++k) {
+    const int i = k % n_local;
+    mirror.points.push_back(images[k / n_local] * n_local + i +
+                            (n - 1 - 2 * (i / stride % n)) * stride);
+    const int dof = mesh.cell_dofs[k], image = mesh.cell_dofs[mirror.points.back()];
+    if ((dof < 0) != (image < 0))
+      return {};
+    if (dof >= 0)
+      mirror.dofs[dof] = image;
+  }
+  return mirror;
 }
 } // namespace
 
 GridQuadrature::GridQuadrature(const MeshTables &mesh)
-    : mesh(mesh), min_cell_size(*std::min_element(mesh.cell_sizes.begin(), mesh.cell_sizes.end()))
+    : mesh(mesh), low(to_velocity(mesh.dim, mesh.cell_origins.data())), high(low),
+      min_cell_size(std::ranges::min(mesh.cell_sizes))
 {
-  const int n = mesh.degree + 1;
+  const int dim = mesh.dim, n = mesh.degree + 1, n_local = mesh.dofs_per_cell();
   const Quadrature1D rule = gauss_rule(n);
   const std::vector<double> nodes = gauss_lobatto_points(n);
-  std::vector<double> value, slope;
   for (const double x : rule.points)
     for (int i = 0; i < n; ++i) {
-      value.push_back(lagrange_value(nodes, i, x));
-      slope.push_back(lagrange_derivative(nodes, i, x));
+      shape_values.push_back(lagrange_value(nodes, i, x));
+      shape_slopes.push_back(lagrange_derivative(nodes, i, x));
     }
 
   for (int cell = 0; cell < mesh.n_cells(); ++cell) {
-    const double r0 = mesh.cell_origins[2 * cell], z0 = mesh.cell_origins[2 * cell + 1];
-    const double width = mesh.cell_sizes[2 * cell], height = mesh.cell_sizes[2 * cell + 1];
-    extent = std::max({extent, r0 + width, std::abs(z0), std::abs(z0 + height)});
-    for (int q = 0; q < n * n; ++q) {
-      const double r = r0 + width * rule.points[q % n];
-      points.push_back({.r = r,
-                        .z = z0 + height * rule.points[q / n],
-                        .weight = 2 * Constants::pi * r * width * height * rule.weights[q % n] *
-                                  rule.weights[q / n],
-                        .cell_width = std::sqrt(width * height)});
-      for (int i = 0; i < n * n; ++i) {
-        const int along_r = q % n * n + i % n, along_z = q / n * n + i / n;
-        mesh.for_each_unknown(mesh.cell_dofs[cell * n * n + i], [&](const int dof, const double w) {
-          samples.push_back({dof, w * value[along_r] * value[along_z],
-                             w * slope[along_r] * value[along_z] / width,
-                             w * value[along_r] * slope[along_z] / height});
-        });
+    const double *origin = &mesh.cell_origins[dim * cell], *size = &mesh.cell_sizes[dim * cell];
+    double volume = 1;
+    for (int d = 0; d < dim; ++d) {
+      const int axis = axis_of(dim, d);
+      low[axis] = std::min(low[axis], origin[d]);
+      high[axis] = std::max(high[axis], origin[d] + size[d]);
+      extent = std::max({extent, -low[axis], high[axis]});
+      volume *= size[d];
+    }
+    const double width = dim == 2 ? std::sqrt(volume) : std::cbrt(volume);
+    for (int q = 0; q < n_local; ++q) {
+      double x[3] = {}, weight = volume;
+      for (int d = 0; d < dim; ++d) {
+        x[d] = origin[d] + size[d] * rule.points[q / power(n, d) % n];
+        weight *= rule.weights[q / power(n, d) % n];
       }
-      sample_starts.push_back(static_cast<int>(samples.size()));
+      points.push_back({to_velocity(dim, x), volume_factor(dim, x[0]) * weight, width});
     }
   }
-  find_mirror_images(*this);
+  for (int d = 0; d < dim; ++d)
+    mirrors.push_back(find_mirror(mesh, d));
+}
+
+CellBasis GridQuadrature::basis_of(const int cell) const
+{
+  const int dim = mesh.dim, n = mesh.degree + 1, n_local = mesh.dofs_per_cell();
+  const int *entries = &mesh.cell_dofs[cell * n_local];
+  std::vector<int> dofs;
+  for (int i = 0; i < n_local; ++i)
+    mesh.for_each_unknown(entries[i], [&](const int dof, double) { dofs.push_back(dof); });
+  std::ranges::sort(dofs);
+  dofs.erase(std::unique(dofs.begin(), dofs.end()), dofs.end());
+
+  const int m = static_cast<int>(dofs.size());
+  HostMatrix to_nodes(n_local, m), values(n_local, n_local), gradients(dim * n_local, n_local);
+  std::vector<std::array<int, 3>> digits(n_local);
+  for (int i = 0; i < n_local; ++i) {
+    digits[i] = {i % n, i / n % n, i / (n * n)};
+    mesh.for_each_unknown(entries[i], [&](const int dof, const double weight) {
+      to_nodes(i, static_cast<int>(std::ranges::lower_bound(dofs, dof) - dofs.begin())) += weight;
+    });
+  }
+  for (int q = 0; q < n_local; ++q)
+    for (int i = 0; i < n_local; ++i) {
+      double value[3] = {1, 1, 1};
+      for (int d = 0; d < dim; ++d)
+        value[d] = shape_values[digits[q][d] * n + digits[i][d]];
+      values(q, i) = value[0] * value[1] * value[2];
+      for (int d = 0; d < dim; ++d)
+        gradients(dim * q + d, i) = shape_slopes[digits[q][d] * n + digits[i][d]] /
+                                    mesh.cell_sizes[dim * cell + d] * value[(d + 1) % 3] *
+                                    value[(d + 2) % 3];
+    }
+  return {std::move(dofs), values * to_nodes, gradients * to_nodes};
 }
 } // namespace Landau

@@ -112,9 +112,13 @@ void ImplicitStep::reject_spurious_roots(const Rows<int> status, const ConstVect
       KOKKOS_LAMBDA(const int vertex) {
         for (int a = 0; a < n_species; ++a) {
           const ConstVector m = rows.from(Monomials::count * a);
-          const double n = m(0, vertex), flow = m(1, vertex);
-          const bool is_physical = std::abs(n) < Thermal::negligible_density ||
-                                   (n > 0 && n * m(2, vertex) > flow * flow && m(3, vertex) > 0);
+          const double n = m(Monomials::one, vertex);
+          const auto flow =
+              make_tensor<3>([&](const int d) { return m(Monomials::linear(d), vertex); });
+          const bool is_physical =
+              std::abs(n) < Thermal::negligible_density ||
+              (n > 0 && n * m(Monomials::z_square, vertex) > flow[2] * flow[2] &&
+               n * m(Monomials::r_square, vertex) > flow[0] * flow[0] + flow[1] * flow[1]);
           if (!is_physical && status(0, vertex) == code(Status::converged))
             status(0, vertex) = static_cast<int>(Status::diverged);
         }

@@ -2,13 +2,13 @@
 
 namespace Landau
 {
-void IntegralSum::start(const Part part, const Vector new_dst, const int n_points,
-                        const int n_source_rows, const Columns &columns)
+void IntegralSum::start(const Vector new_dst, const int new_n_rows, const int n_source_rows,
+                        const Columns &columns)
 {
-  current_part = part;
+
   current_columns = columns;
   dst = new_dst;
-  n_rows = n_components(part) * n_points;
+  n_rows = new_n_rows;
   is_written = false;
   capacity = n_source_rows;
 }

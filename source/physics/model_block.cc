@@ -98,7 +98,7 @@ void compute_model_keys(const Rows<ModelKey> keys, const Discretization &discret
                               (self.mass * self.mass * scale * scale * scale);
         Model model = {.variance =
                            tile.thermal(Thermal::n_rows * a + Thermal::parallel_variance, vertex),
-                       .kick = acceleration ? step * acceleration(a, vertex) : 0};
+                       .kick = acceleration ? step * acceleration(3 * a + 2, vertex) : 0};
         for (int b = 0; b < data.n_species; ++b) {
           const SpeciesLayout &other = data.species[b];
           const ConstVector state = tile.thermal.from(Thermal::n_rows * b);
@@ -132,25 +132,41 @@ HostMatrix assemble_model_block(const ModelKey key, const SpeciesLayout &layout,
 {
   const Model model = Rounding(key)({}, layout);
   const double uniform = model.faster * 2 / 3 * std::sqrt(2 / (Constants::pi * model.variance));
+  const int dim = grid.mesh.dim, n_local = grid.mesh.dofs_per_cell();
   HostMatrix block(layout.n_rows, layout.n_rows);
-  for (int q = 0; q < grid.n_points(); ++q) {
-    const auto [r, z, weight, cell_width] = grid.points[q];
-    const double speed = std::hypot(r, z);
-    const Diffusion equal = maxwellian_diffusion(speed, model.variance);
-    const Diffusion slower = maxwellian_diffusion(speed, slower_variance * model.variance);
-    const double along = model.equal * equal.along + model.slower * slower.along + uniform;
-    const double across =
-        model.equal * equal.across + model.slower * slower.across + uniform + model.at_rest / speed;
-    // With K = −D v/σ², the flux is across × ∇F + radial × v.
-    for (const BasisSample &trial : grid.samples_at(q)) {
-      const double radial = (along - across) * (r * trial.d_r + z * trial.d_z) / (speed * speed) +
-                            along * trial.value / model.variance;
-      const double flux_r = across * trial.d_r + radial * r;
-      const double flux_z = across * trial.d_z + radial * z - model.kick * trial.value;
-      for (const BasisSample &test : grid.samples_at(q))
-        block(test.dof, trial.dof) +=
-            weight * (test.value * trial.value + test.d_r * flux_r + test.d_z * flux_z);
+  for (int cell = 0; cell < grid.mesh.n_cells(); ++cell) {
+    // Each point has a row for the value, and one for each component of the flux.
+    const CellBasis basis = grid.basis_of(cell);
+    const int m = static_cast<int>(basis.dofs.size());
+    HostMatrix test(m, (dim + 1) * n_local), trial((dim + 1) * n_local, m);
+    for (int q = 0; q < n_local; ++q) {
+      const auto [v, weight, cell_width] = grid.points[cell * n_local + q];
+      // A middle point of a cell may be the origin.
+      const double speed = std::max(std::sqrt(v.norm_square()), 1e-3 * cell_width);
+      const Diffusion equal = maxwellian_diffusion(speed, model.variance);
+      const Diffusion slower = maxwellian_diffusion(speed, slower_variance * model.variance);
+      const double along = model.equal * equal.along + model.slower * slower.along + uniform;
+      const double across = model.equal * equal.across + model.slower * slower.across + uniform +
+                            model.at_rest / speed;
+      for (int j = 0; j < m; ++j) {
+        const double value = basis.values(q, j);
+        Velocity gradient = {};
+        for (int d = 0; d < dim; ++d)
+          gradient[axis_of(dim, d)] = basis.gradients(dim * q + d, j);
+        // With K = −D v/σ², the flux is across × ∇F + radial × v.
+        const double radial =
+            (along - across) * (v * gradient) / (speed * speed) + along * value / model.variance;
+        const Velocity flux = across * gradient + radial * v - Velocity{{0, 0, model.kick * value}};
+        for (int d = 0; d <= dim; ++d) {
+          test(j, (dim + 1) * q + d) = weight * (d < dim ? gradient[axis_of(dim, d)] : value);
+          trial((dim + 1) * q + d, j) = d < dim ? flux[axis_of(dim, d)] : value;
+        }
+      }
     }
+    const HostMatrix local = test * trial;
+    for (int i = 0; i < m; ++i)
+      for (int j = 0; j < m; ++j)
+        block(basis.dofs[i], basis.dofs[j]) += local(i, j);
   }
   return block;
 }

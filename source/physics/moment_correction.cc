@@ -8,11 +8,32 @@ namespace
 {
 using Data = MomentCorrection::Data;
 
-/// Moments with 1, z and x²/2.
+constexpr int n_modes = 5, energy_mode = 4;
+
+using PackVector = Tensor<3, Pack>;
+
+/// Moments with 1, x, y, z and x²/2, which are the modes in this order.
 struct Invariants
 {
-  Pack density, momentum, energy;
+  LANDAU_INLINE Invariants operator-(const Invariants &b) const
+  {
+    return {density - b.density, momentum - b.momentum, energy - b.energy};
+  }
+
+  LANDAU_INLINE Pack operator[](const int mode) const
+  {
+    return mode == 0 ? density : mode == energy_mode ? energy : momentum[mode - 1];
+  }
+
+  Pack density;
+  PackVector momentum;
+  Pack energy;
 };
+
+LANDAU_INLINE PackVector load_three(const Lanes<const double> &rows)
+{
+  return {{rows[0], rows[1], rows[2]}};
+}
 
 /// One species at a pack of vertices.
 struct SpeciesLanes
@@ -21,7 +42,7 @@ struct SpeciesLanes
       : data(data), team(team), a(a), mass(data.layout.species[a].mass),
         scale(team.lanes(data.scales)[data.layout.species[a].grid]),
         density(team.lanes(data.thermal)[Thermal::n_rows * a + Thermal::density]),
-        drift(team.lanes(data.thermal)[Thermal::n_rows * a + Thermal::drift]),
+        drift(load_three(team.lanes(data.thermal).from(Thermal::n_rows * a + Thermal::drift))),
         variance(team.lanes(data.thermal)[Thermal::n_rows * a + Thermal::parallel_variance])
   {
   }
@@ -29,15 +50,16 @@ struct SpeciesLanes
   LANDAU_INLINE Invariants moments(const ConstVector rows) const
   {
     const Lanes<const double> m = team.lanes(rows).from(Monomials::count * a);
-    return {m[0], m[1], (m[2] + m[3]) / 2};
+    return {m[Monomials::one], make_tensor<3>([&](const int d) { return m[Monomials::linear(d)]; }),
+            (m[Monomials::z_square] + m[Monomials::r_square]) / 2};
   }
 
   /// The velocity gained during the step.
-  LANDAU_INLINE Pack kick() const
+  LANDAU_INLINE PackVector kick() const
   {
-    return data.acceleration
-               ? data.fraction * team.lanes(data.step)[0] * team.lanes(data.acceleration)[a]
-               : Pack{};
+    return data.acceleration ? load_three(team.lanes(data.acceleration).from(3 * a)) *
+                                   (data.fraction * team.lanes(data.step)[0])
+                             : PackVector{};
   }
 
   LANDAU_INLINE Invariants balance(const ConstVector rows) const
@@ -48,16 +70,21 @@ struct SpeciesLanes
 
   /// The moments that a Maxwellian gains with these particles, this velocity in m/s and this
   /// temperature in J.
-  LANDAU_INLINE Invariants gain(const Pack particles, const Pack velocity,
+  LANDAU_INLINE Invariants gain(const Pack particles, const PackVector &velocity,
                                 const Pack temperature) const
   {
-    const Pack momentum = density * velocity / scale;
+    const PackVector momentum = velocity * (density / scale);
     return {particles, momentum + drift * particles,
             1.5 * density * temperature / (mass * scale * scale) + drift * momentum +
-                (1.5 * variance + drift * drift / 2) * particles};
+                energy_per_particle() * particles};
   }
 
-  /// Row k of the species' three in Data::amplitudes, which are stored as [k][species].
+  LANDAU_INLINE Pack energy_per_particle() const
+  {
+    return 1.5 * variance + drift.norm_square() / 2;
+  }
+
+  /// Row k of the species' five in Data::amplitudes, which are stored as [k][species].
   LANDAU_INLINE Lanes<double> amplitudes() const
   {
     const Lanes<double> all = team.lanes(data.amplitudes);
@@ -68,11 +95,25 @@ struct SpeciesLanes
   const PackTeam &team;
   int a;
   double mass;
-  Pack scale, density, drift, variance;
+  Pack scale, density;
+  PackVector drift;
+  Pack variance;
 };
 
-/// Row a of the matrices m_a n_a δu_a + step Σ_b μ_ab (δu_a − δu_b) and
-/// (3/2) n_a δT_a + step Σ_b κ_ab (δT_a − δT_b). Returns the species' stiffness.
+/// The mean of |u|^(exponent + 2) over a Maxwellian of relative velocities, over the same for
+/// Coulomb's law.
+LANDAU_INLINE Pack rate_over_coulombs(const Data &data, const Pack variance)
+{
+  if (data.kernel_exponent == -3)
+    return broadcast(1);
+  const double power = (data.kernel_exponent + 3) / 2;
+  return std::tgamma(1 + power) *
+         map_lanes(2 * variance / (data.reference_speed * data.reference_speed),
+                   [&](const double x) { return std::pow(x, power); });
+}
+
+/// Row a of the matrices m_a n_a δu_a + step Σ_b μ_ab (δu_a − δu_b) and (3/2) n_a δT_a + step Σ_b
+/// κ_ab (δT_a − δT_b). Returns the species' stiffness.
 LANDAU_INLINE Pack fill_exchange_row(const Data &data, const PackTeam &team, const int a,
                                      const ConstVector coulomb_logarithms)
 {
@@ -90,7 +131,8 @@ LANDAU_INLINE Pack fill_exchange_row(const Data &data, const PackTeam &team, con
     const Pack rate = maxwellian_factor * Constants::coulomb_strength * charges * charges /
                       (self.mass * other.mass) * data.fraction * team.lanes(data.step)[0] *
                       team.lanes(coulomb_logarithms)[a * n + b] * other.density /
-                      (speed_square * square_root(speed_square));
+                      (speed_square * square_root(speed_square)) *
+                      rate_over_coulombs(data, speed_square);
     stiffness += (self.mass + other.mass) / (2 * self.mass) * rate;
     if (b != a) {
       const Pack mu = (self.mass + other.mass) / 2 * self.density * rate;
@@ -132,12 +174,11 @@ void store_gram_column(const Data &data, const int l, const Columns &columns)
       "Landau::MomentCorrection::store_gram_column", columns, data.layout.n_species,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const Invariants column = SpeciesLanes(data, team, team.task).balance(data.z_balance);
-        const Lanes<double> gram = team.lanes(data.gram).from(9 * team.task);
-        gram.set(l, column.density);
-        gram.set(3 + l, column.momentum);
-        gram.set(6 + l, column.energy);
-        if (l == 2)
-          factorize_lu(gram, 3);
+        const Lanes<double> gram = team.lanes(data.gram).from(n_modes * n_modes * team.task);
+        for (int k = 0; k < n_modes; ++k)
+          gram.set(n_modes * k + l, column[k]);
+        if (l == energy_mode)
+          factorize_lu(gram, n_modes);
       });
 }
 
@@ -149,15 +190,18 @@ void add_modes(const Vector z, const Data &data, const ConstVector maxwellians, 
       "Landau::MomentCorrection::add_modes", columns, data.layout.n_species,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const SpeciesLayout &layout = data.layout.species[team.task];
-        Pack c[3];
+        Pack c[n_modes];
         LANDAU_UNROLL
-        for (int k = 0; k < 3; ++k)
+        for (int k = 0; k < n_modes; ++k)
           c[k] = l >= 0 ? broadcast(k == l ? 1 : 0)
                         : team.lanes(data.amplitudes)[k * data.layout.n_species + team.task];
         team.for_each(layout.first_row, layout.first_row + layout.n_rows, [&](const int i) {
           const Monomials &x = data.layout.nodes[i];
-          const Pack modes = team.lanes(maxwellians)[i] *
-                             (c[0] + c[1] * x.z + c[2] * ((x.z_square + x.r_square) / 2));
+          Pack factor = c[0] + c[3] * x[Monomials::linear(2)] +
+                        c[energy_mode] * ((x[Monomials::z_square] + x[Monomials::r_square]) / 2);
+          if (data.layout.dim == 3)
+            factor += c[1] * x[Monomials::linear(0)] + c[2] * x[Monomials::linear(1)];
+          const Pack modes = team.lanes(maxwellians)[i] * factor;
           team.lanes(z).set(i, l >= 0 ? modes : team.lanes(z)[i] + modes);
         });
       });
@@ -171,26 +215,25 @@ struct AmplitudeSolve
   {
     if (!has_iterate)
       return species.moments(data.r_moments);
-    const Invariants now = species.balance(data.x_balance), old = species.moments(data.old_moments);
-    return {now.density - old.density, now.momentum - old.momentum, now.energy - old.energy};
+    return species.balance(data.x_balance) - species.moments(data.old_moments);
   }
 
-  /// Leaves each species' δu and δT in rows 1 and 2 of its amplitudes.
+  /// Leaves each species' δu and δT in its amplitudes of momentum and energy.
   LANDAU_INLINE void solve_exchange(const PackTeam &team) const
   {
     const int n = data.layout.n_species;
     for (int a = 0; a < n; ++a) {
       const SpeciesLanes s(data, team, a);
       const Invariants r = s.moments(data.r_moments);
-      const Pack momentum = r.momentum - s.drift * r.density;
-      const Pack heat =
-          r.energy - s.drift * momentum - (1.5 * s.variance + s.drift * s.drift / 2) * r.density;
-      s.amplitudes().set(1, s.mass * s.scale * momentum);
-      s.amplitudes().set(2, s.mass * s.scale * s.scale * heat);
+      const PackVector momentum = r.momentum - s.drift * r.density;
+      const Pack heat = r.energy - s.drift * momentum - s.energy_per_particle() * r.density;
+      for (int d = 0; d < 3; ++d)
+        s.amplitudes().set(1 + d, s.mass * s.scale * momentum[d]);
+      s.amplitudes().set(energy_mode, s.mass * s.scale * s.scale * heat);
     }
-    for (int k = 0; k < 2; ++k)
-      solve_lu(team.lanes(data.exchange).from(k * n * n), n,
-               team.lanes(data.amplitudes).from((k + 1) * n));
+    for (int mode = 1 + first_drift_axis(data.layout.dim); mode < n_modes; ++mode)
+      solve_lu(team.lanes(data.exchange).from(mode == energy_mode ? n * n : 0), n,
+               team.lanes(data.amplitudes).from(mode * n));
   }
 
   LANDAU_INLINE void operator()(const PackTeam &team) const
@@ -200,37 +243,42 @@ struct AmplitudeSolve
       solve_exchange(team);
 
     // First the change to each species' balance, and what then remains of the totals.
-    Pack momentum = {}, energy = {}, total_mass = {}, total_momentum = {}, total_density = {};
+    PackVector momentum = {}, total_momentum = {};
+    Pack energy = {}, total_mass = {}, total_density = {};
     for (int a = 0; a < n; ++a) {
       const SpeciesLanes s(data, team, a);
       const Lanes<double> change = s.amplitudes();
       const Invariants target = defect(s), z = s.balance(data.z_balance);
-      Invariants gain = s.gain(target.density - z.density, Pack{}, Pack{});
-      if (has_residual) {
-        const Invariants whole = s.gain(target.density, change[1], change[2]);
-        gain = {gain.density, whole.momentum - z.momentum, whole.energy - z.energy};
-      }
-      change.set(0, gain.density);
-      change.set(1, gain.momentum);
-      change.set(2, gain.energy);
-      momentum += s.mass * s.scale * (target.momentum - z.momentum - gain.momentum);
-      energy += s.mass * s.scale * s.scale * (target.energy - z.energy - gain.energy);
+      const Invariants gain =
+          has_residual
+              ? s.gain(target.density, {{change[1], change[2], change[3]}}, change[energy_mode]) - z
+              : s.gain(target.density - z.density, {}, Pack{});
+      LANDAU_UNROLL
+      for (int mode = 0; mode < n_modes; ++mode)
+        change.set(mode, gain[mode]);
+      const Invariants rest = target - z - gain;
+      momentum = momentum + rest.momentum * (s.mass * s.scale);
+      energy += s.mass * s.scale * s.scale * rest.energy;
       total_mass += s.mass * s.density;
-      total_momentum += s.mass * s.density * s.scale * s.drift;
+      total_momentum = total_momentum + s.drift * (s.mass * s.density * s.scale);
       total_density += s.density;
     }
 
     // A velocity and a temperature common to all species make up for that.
-    const Pack velocity = momentum / total_mass;
+    const PackVector velocity = momentum * (1 / total_mass);
     const Pack temperature = (energy - total_momentum * velocity) / (1.5 * total_density);
     for (int a = 0; a < n; ++a) {
       const SpeciesLanes s(data, team, a);
       const Lanes<double> change = s.amplitudes();
       const Invariants common = s.gain(Pack{}, velocity, temperature);
-      Pack c[3] = {change[0], change[1] + common.momentum, change[2] + common.energy};
-      solve_lu(team.lanes(data.gram).from(9 * a), 3, PackArray{c});
-      for (int k = 0; k < 3; ++k)
-        change.set(k, c[k]);
+      Pack c[n_modes];
+      LANDAU_UNROLL
+      for (int mode = 0; mode < n_modes; ++mode)
+        c[mode] = change[mode] + common[mode];
+      solve_lu(team.lanes(data.gram).from(n_modes * n_modes * a), n_modes, PackArray{c});
+      LANDAU_UNROLL
+      for (int mode = 0; mode < n_modes; ++mode)
+        change.set(mode, c[mode]);
     }
   }
 
@@ -247,7 +295,8 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
   const Columns &columns = tile.columns;
   const int n = discretization.data.n_species, n_rows = discretization.blocks.n_rows;
 
-  Vector next = storage.rows(2 * n_rows + (4 * Monomials::count + 12 + 2 * n) * n + 1, columns);
+  Vector next = storage.rows(
+      2 * n_rows + (4 * Monomials::count + n_modes * (n_modes + 1) + 2 * n) * n + 1, columns);
   const auto take = [&](const int count) { return std::exchange(next, next.from(count)); };
   maxwellians = take(n_rows);
   const Vector mode = take(n_rows);
@@ -256,18 +305,23 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
           .thermal = thermal,
           .step = tile.step,
           .fraction = fraction,
+          .kernel_exponent = discretization.plasma.kernel_exponent,
+          .reference_speed = discretization.plasma.reference_speed,
           .old_moments = take(Monomials::count * n),
           .z_balance = take(Monomials::count * n),
           .x_balance = take(Monomials::count * n),
           .r_moments = take(Monomials::count * n),
-          .gram = take(9 * n),
+          .gram = take(n_modes * n_modes * n),
           .exchange = take(2 * n * n),
-          .amplitudes = take(3 * n),
+          .amplitudes = take(n_modes * n),
           .stiffness = next};
 
   discretization.compute_moments(data.old_moments, old_state, columns);
   discretization.interpolate_maxwellians(maxwellians, thermal, columns);
-  for (int l = 0; l < 3; ++l) {
+  assign(data.gram, n_modes * n_modes * n, columns);
+  for (int l = 0; l < n_modes; ++l) {
+    if (l > 0 && l <= first_drift_axis(data.layout.dim))
+      continue;
     add_modes(mode, data, maxwellians, l, columns);
     compute_balance(data.z_balance, mode, false, columns);
     store_gram_column(data, l, columns);

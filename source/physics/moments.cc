@@ -9,14 +9,8 @@ namespace Landau
 {
 namespace
 {
-LANDAU_INLINE void add_weighted(Pack (&sums)[4], const Monomials &weights, const Pack x)
-{
-  sums[0] += weights.one * x;
-  sums[1] += weights.z * x;
-  sums[2] += weights.z_square * x;
-  sums[3] += weights.r_square * x;
-}
-
+/// Only the first @p n_used monomials are not zero.
+template <int n_used>
 void project(const Vector moments, const ConstVector x, const Monomials *weights,
              const Discretization::Data &data, const Columns &columns)
 {
@@ -25,12 +19,16 @@ void project(const Vector moments, const ConstVector x, const Monomials *weights
       "Landau::Discretization::project", columns, data.n_species,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const SpeciesLayout &layout = layouts[team.task];
-        Pack sums[4] = {};
-        team.for_each(layout.first_row, layout.first_row + layout.n_rows,
-                      [&](const int i) { add_weighted(sums, weights[i], team.lanes(x)[i]); });
+        Pack sums[Monomials::count] = {};
+        team.for_each(layout.first_row, layout.first_row + layout.n_rows, [&](const int i) {
+          const Pack value = team.lanes(x)[i];
+          LANDAU_UNROLL
+          for (int k = 0; k < n_used; ++k)
+            sums[k] += weights[i][k] * value;
+        });
         LANDAU_UNROLL
-        for (int k = 0; k < 4; ++k) {
-          const Pack total = team.sum(sums[k]);
+        for (int k = 0; k < Monomials::count; ++k) {
+          const Pack total = k < n_used ? team.sum(sums[k]) : Pack{};
           if (team.is_leader())
             team.lanes(moments).set(Monomials::count * team.task + k, total);
         }
@@ -41,13 +39,13 @@ void project(const Vector moments, const ConstVector x, const Monomials *weights
 void Discretization::compute_moments(const Vector moments, const ConstVector f,
                                      const Columns &columns) const
 {
-  project(moments, f, data.integrals, data, columns);
+  (data.dim == 2 ? project<4> : project<6>)(moments, f, data.integrals, data, columns);
 }
 
 void Discretization::test_with_monomials(const Vector moments, const ConstVector weak,
                                          const Columns &columns) const
 {
-  project(moments, weak, data.nodes, data, columns);
+  (data.dim == 2 ? project<4> : project<6>)(moments, weak, data.nodes, data, columns);
 }
 
 void Discretization::compute_thermal_state(const Vector thermal, const ConstVector moments,
@@ -59,16 +57,21 @@ void Discretization::compute_thermal_state(const Vector thermal, const ConstVect
       KOKKOS_LAMBDA(const PackTeam &team) {
         const SpeciesLayout &layout = layouts[team.task];
         const Lanes<const double> m = team.lanes(moments).from(Monomials::count * team.task);
-        const Mask is_present = m[0] > Thermal::negligible_density;
-        const Pack drift = select(is_present, m[1] / m[0], Pack{});
-        const Pack variance = select(
-            is_present,
-            maximum(((m[2] + m[3]) / m[0] - drift * drift) / 3, broadcast(layout.min_variance)),
-            broadcast(layout.nominal_variance));
+        const Pack density = m[Monomials::one];
+        const Mask is_present = density > Thermal::negligible_density;
+        const auto drift = make_tensor<3>([&](const int d) {
+          return select(is_present, m[Monomials::linear(d)] / density, Pack{});
+        });
+        const Pack mean_square = (m[Monomials::z_square] + m[Monomials::r_square]) / density;
+        const Pack variance =
+            select(is_present,
+                   maximum((mean_square - drift.norm_square()) / 3, broadcast(layout.min_variance)),
+                   broadcast(layout.nominal_variance));
         const Lanes<double> state = team.lanes(thermal).from(Thermal::n_rows * team.task);
         state.set(Thermal::density,
-                  select(is_present, m[0], broadcast(Thermal::negligible_density)));
-        state.set(Thermal::drift, drift);
+                  select(is_present, density, broadcast(Thermal::negligible_density)));
+        for (int d = 0; d < 3; ++d)
+          state.set(Thermal::drift + d, drift[d]);
         state.set(Thermal::parallel_variance, variance);
         state.set(Thermal::perpendicular_variance, variance);
       });
@@ -85,13 +88,16 @@ void Discretization::interpolate_maxwellians(const Vector f, const ConstVector t
         const Lanes<const double> state = team.lanes(thermal).from(Thermal::n_rows * team.task);
         const Pack along = 0.5 / state[Thermal::parallel_variance];
         const Pack across = 0.5 / state[Thermal::perpendicular_variance];
-        const Pack drift = state[Thermal::drift];
+        const auto u = make_tensor<3>([&](const int d) { return state[Thermal::drift + d]; });
         const Pack peak =
             state[Thermal::density] * across / Constants::pi * square_root(along / Constants::pi);
         team.for_each(layout.first_row, layout.first_row + layout.n_rows, [&](const int i) {
-          const Pack z = tables.nodes[i].z - drift;
-          team.lanes(f).set(i,
-                            peak * exponential(-along * z * z - across * tables.nodes[i].r_square));
+          const Monomials &x = tables.nodes[i];
+          const Pack z = x[Monomials::linear(2)] - u[2];
+          const Pack r_square = x[Monomials::r_square] +
+                                u[0] * (u[0] - 2 * x[Monomials::linear(0)]) +
+                                u[1] * (u[1] - 2 * x[Monomials::linear(1)]);
+          team.lanes(f).set(i, peak * exponential(-along * z * z - across * r_square));
         });
       });
 }
@@ -105,31 +111,39 @@ void Discretization::match_moments(const Vector f, const ConstVector thermal,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const SpeciesLayout &layout = tables.species[team.task];
         const int begin = layout.first_row, end = begin + layout.n_rows;
-        // by_monomial[l] holds the moments of f × monomial l.
-        Pack by_monomial[4][4] = {}, gram[16];
-        team.for_each(begin, end, [&](const int i) {
-          const Pack value = team.lanes(f)[i];
-          add_weighted(by_monomial[0], tables.integrals[i], value);
-          add_weighted(by_monomial[1], tables.integrals[i], value * tables.nodes[i].z);
-          add_weighted(by_monomial[2], tables.integrals[i], value * tables.nodes[i].z_square);
-          add_weighted(by_monomial[3], tables.integrals[i], value * tables.nodes[i].r_square);
-        });
-        LANDAU_UNROLL
-        for (int k = 0; k < 16; ++k)
-          gram[k] = team.sum(by_monomial[k % 4][k / 4]);
+        // Entry (k, l) is moment k of f × monomial l. The factorization drops a monomial that is
+        // zero.
+        constexpr int m = Monomials::count;
+        Pack gram[m * m] = {};
+        for (int l = 0; l < Monomials::linear(first_drift_axis(tables.dim)) + 1; ++l) {
+          Pack sums[m] = {};
+          team.for_each(begin, end, [&](const int i) {
+            const Pack value = team.lanes(f)[i] * tables.nodes[i][l];
+            LANDAU_UNROLL
+            for (int k = 0; k < m; ++k)
+              sums[k] += tables.integrals[i][k] * value;
+          });
+          LANDAU_UNROLL
+          for (int k = 0; k < m; ++k)
+            gram[k * m + l] = team.sum(sums[k]);
+        }
 
         const Lanes<const double> state = team.lanes(thermal).from(Thermal::n_rows * team.task);
-        const Pack n = state[Thermal::density], u = state[Thermal::drift];
-        Pack c[4] = {n - gram[0], n * u - gram[4],
-                     n * (state[Thermal::parallel_variance] + u * u) - gram[8],
-                     2 * n * state[Thermal::perpendicular_variance] - gram[12]};
-        factorize_lu(PackArray{gram}, 4);
-        solve_lu(PackArray{gram}, 4, PackArray{c});
+        const auto u = make_tensor<3>([&](const int d) { return state[Thermal::drift + d]; });
+        Pack c[m] = {broadcast(1),
+                     state[Thermal::parallel_variance] + u[2] * u[2],
+                     2 * state[Thermal::perpendicular_variance] + u[0] * u[0] + u[1] * u[1],
+                     u[2],
+                     u[1],
+                     u[0]};
+        for (int k = 0; k < m; ++k)
+          c[k] = state[Thermal::density] * c[k] - gram[k * m];
+        factorize_lu(PackArray{gram}, m);
+        solve_lu(PackArray{gram}, m, PackArray{c});
         team.for_each(begin, end, [&](const int i) {
-          const Monomials &x = tables.nodes[i];
           const Pack value = team.lanes(f)[i];
           team.lanes(f).set(
-              i, value + value * (c[0] + c[1] * x.z + c[2] * x.z_square + c[3] * x.r_square));
+              i, value + value * sum_of<m>([&](const int k) { return c[k] * tables.nodes[i][k]; }));
         });
       });
 }

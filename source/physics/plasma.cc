@@ -18,25 +18,31 @@ void require_invariants_in_space(const MeshTables &mesh, const int grid)
 
   const std::vector<double> nodes = gauss_lobatto_points(mesh.degree + 1);
   const std::vector<double> x = mesh.node_coordinates();
-  const int n = mesh.degree + 1;
-  for (int cell = 0; cell < mesh.n_cells(); ++cell)
-    for (int i = 0; i < n * n; ++i) {
-      const double r = mesh.cell_origins[2 * cell] + mesh.cell_sizes[2 * cell] * nodes[i % n];
-      const double z =
-          mesh.cell_origins[2 * cell + 1] + mesh.cell_sizes[2 * cell + 1] * nodes[i / n];
-      const double length = std::hypot(r, z) + mesh.cell_sizes[2 * cell];
-      double one = 0, v_z = 0, v_squared = 0;
-      mesh.for_each_unknown(mesh.cell_dofs[cell * n * n + i], [&](const int dof, const double w) {
-        one += w;
-        v_z += w * x[2 * dof + 1];
-        v_squared += w * (x[2 * dof] * x[2 * dof] + x[2 * dof + 1] * x[2 * dof + 1]);
-      });
-      const double defect = std::abs(one - 1) + std::abs(v_z - z) / length +
-                            std::abs(v_squared - r * r - z * z) / (length * length);
-      require(defect < 1e-10, "The space of grid ", grid, " does not hold 1, v_z and v² at (", r,
-              ", ", z, "), so density, momentum and energy would not be conserved. Constrain ",
-              "hanging nodes only: no Dirichlet or periodic conditions.");
-    }
+  const int dim = mesh.dim, n = mesh.degree + 1, n_local = mesh.dofs_per_cell();
+  for (int k = 0; k < mesh.n_points(); ++k) {
+    const int first = k / n_local * dim;
+    double position[3] = {}, one = 0, square = 0;
+    for (int d = 0; d < dim; ++d)
+      position[d] =
+          mesh.cell_origins[first + d] + mesh.cell_sizes[first + d] * nodes[k / power(n, d) % n];
+    const Velocity v = to_velocity(dim, position);
+    Velocity linear = {};
+    mesh.for_each_unknown(mesh.cell_dofs[k], [&](const int dof, const double w) {
+      const Velocity node = to_velocity(dim, &x[dim * dof]);
+      one += w;
+      linear = linear + w * node;
+      square += w * node.norm_square();
+    });
+    const double length = std::sqrt(v.norm_square()) + mesh.cell_sizes[first];
+    double defect = std::abs(one - 1) + std::abs(square - v.norm_square()) / (length * length);
+    for (int axis = first_drift_axis(dim); axis < 3; ++axis)
+      defect += std::abs(linear[axis] - v[axis]) / length;
+    if (!(defect < 1e-10))
+      fail("The space of grid ", grid, " does not hold 1, v_z and v² at (", v[0], ", ",
+           dim == 3 ? std::to_string(v[1]) + ", " : "", v[2],
+           "), so density, momentum and energy would not be conserved. Constrain hanging nodes "
+           "only: no Dirichlet or periodic conditions.");
+  }
 }
 } // namespace
 
@@ -70,23 +76,39 @@ void Plasma::validate() const
     require(is_used[g], "No species lives on grid ", g, ".");
     require(is_positive(grids[g].unit), "Grid ", g, " has the velocity unit ", grids[g].unit,
             "; it must be positive.");
-    require(mesh.dim == 2, "Grid ", g, " has dimension ", mesh.dim, "; only 2V is supported.");
+    require(mesh.dim >= 2 && mesh.dim == dimension(), "Grid ", g, " has dimension ", mesh.dim,
+            "; all grids must have 2, or all 3.");
     require(mesh.n_cells() > 0, "Grid ", g, " has no cells.");
-    for (int cell = 0; cell < mesh.n_cells(); ++cell)
+    for (int cell = 0; cell < mesh.n_cells() && mesh.dim == 2; ++cell)
       require(mesh.cell_origins[2 * cell] > -1e-12 * mesh.cell_sizes[2 * cell], "Grid ", g,
               " reaches r = ", mesh.cell_origins[2 * cell],
               ", but its first coordinate is the perpendicular speed and cannot be negative.");
     require_invariants_in_space(mesh, g);
   }
+
+  const double tolerance = sum_tolerance.value_or(0);
+  require(tolerance == 0 || (tolerance >= 1e-10 && tolerance <= 1e-2),
+          "The tolerance of the sums is ", tolerance, "; it must be 1e-10 to 1e-2, or 0.");
+  require(is_coulomb() || dimension() == 3, "A kernel other than Coulomb's needs 3V.");
+  require(kernel_exponent >= -3 && kernel_exponent <= 1, "The kernel's exponent is ",
+          kernel_exponent, "; it must be −3 to 1.");
+  require(is_positive(reference_speed), "The kernel's reference speed is ", reference_speed,
+          "; it must be positive.");
 }
 
 BiMaxwellian Moments::bi_maxwellian(const double mass) const
 {
   const double drift = momentum / (mass * density);
+  const std::array across = {transverse_momentum[0] / (mass * density),
+                             transverse_momentum[1] / (mass * density)};
+  const double flow_energy =
+      (across[0] * transverse_momentum[0] + across[1] * transverse_momentum[1]) / 2;
   return {.density = density,
           .parallel_temperature =
               (2 * parallel_energy - drift * momentum) / (density * Constants::electron_volt),
-          .perpendicular_temperature = perpendicular_energy / (density * Constants::electron_volt),
-          .drift = drift};
+          .perpendicular_temperature =
+              (perpendicular_energy - flow_energy) / (density * Constants::electron_volt),
+          .drift = drift,
+          .transverse_drift = across};
 }
 } // namespace Landau

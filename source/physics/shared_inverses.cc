@@ -68,7 +68,8 @@ SharedInverses::SharedInverses(const Discretization &discretization)
 
 bool SharedInverses::is_affordable(const Discretization &discretization)
 {
-  return std::all_of(discretization.species.begin(), discretization.species.end(),
+  return discretization.plasma.is_coulomb() &&
+         std::all_of(discretization.species.begin(), discretization.species.end(),
                      [](const SpeciesLayout &s) { return s.n_rows <= max_block_size; });
 }
 

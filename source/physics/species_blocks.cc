@@ -4,6 +4,38 @@
 
 namespace Landau
 {
+namespace
+{
+/// The form is linear in F and ∇F, so its coefficients are its values for their unit vectors.
+template <int dim>
+void freeze(const FrozenCoefficients &frozen, const WeakForm &form,
+            const Discretization::Data &data, const Columns &columns)
+{
+  for_each_pack(
+      "Landau::SpeciesBlocks::freeze", columns, data.n_species,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        const SpeciesLayout &layout = data.species[team.task];
+        const KineticForm<dim, true> kinetic(team, form, layout, team.task);
+        team.for_each(0, layout.n_points, [&](const int q) {
+          const Lanes<double> rows =
+              frozen.points(team.vertex, layout).from(FrozenCoefficients::rows_per_point(dim) * q);
+          const Pack unit = broadcast(volume_factor(dim, data.points[layout.first_point + q].v[0]));
+          const Integrand<dim> of_value = kinetic.at(q, unit, {});
+          rows.set(n_symmetric(dim) + dim, of_value.value);
+          LANDAU_UNROLL
+          for (int i = 0; i < dim; ++i) {
+            rows.set(n_symmetric(dim) + i, of_value.flux[i]);
+            Flux<dim> gradient = {};
+            gradient[i] = unit;
+            const Flux<dim> flux = kinetic.at(q, Pack{}, gradient).flux;
+            for (int j = i; j < dim; ++j)
+              rows.set(symmetric_index(dim, i, j), flux[j]);
+          }
+        });
+      });
+}
+} // namespace
+
 BlockPatterns::BlockPatterns(const Discretization &discretization)
 {
   for (const GridQuadrature &quadrature : discretization.meshes) {
@@ -31,35 +63,16 @@ CsrPattern BlockPatterns::repeated(const int n_vertices) const
   return pattern;
 }
 
-// The form is linear in F and ∇F, so its coefficients are its values for their unit vectors.
 void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns)
 {
-  const Discretization::Data data = equation.discretization.data;
-  const int n_points = equation.discretization.n_points;
+  const Discretization &discretization = equation.discretization;
+  const int dim = discretization.data.dim, n_points = discretization.n_points;
   const int n_rows =
-      FrozenCoefficients::rows_per_point * n_points + equation.discretization.blocks.n_rows;
-  const FrozenCoefficients frozen =
-      coefficients = {storage.rows(n_rows, columns).data, n_points, n_rows};
+      FrozenCoefficients::rows_per_point(dim) * n_points + discretization.blocks.n_rows;
+  coefficients = {storage.rows(n_rows, columns).data, dim, n_points, n_rows};
   n_columns = columns.count;
   has_diagonal = false;
-  for_each_pack(
-      "Landau::SpeciesBlocks::reinit", columns, data.n_species,
-      KOKKOS_LAMBDA(const PackTeam &team) {
-        const SpeciesLayout &layout = data.species[team.task];
-        const KineticForm<true> kinetic(team, form, layout, team.task);
-        team.for_each(0, layout.n_points, [&](const int q) {
-          const Pack zero = {}, circumference = broadcast(2 * Constants::pi *
-                                                          data.points[layout.first_point + q].r);
-          const Integrand of_value = kinetic.at(q, circumference, {});
-          const Flux of_r = kinetic.at(q, zero, {{circumference, zero}}).flux,
-                     of_z = kinetic.at(q, zero, {{zero, circumference}}).flux;
-          const Pack values[] = {of_r[0],          of_r[1],          of_z[1],
-                                 of_value.flux[0], of_value.flux[1], of_value.value};
-          for (int k = 0; k < FrozenCoefficients::rows_per_point; ++k)
-            frozen.points(team.vertex, layout)
-                .set(FrozenCoefficients::rows_per_point * q + k, values[k]);
-        });
-      });
+  (dim == 2 ? freeze<2> : freeze<3>)(coefficients, form, discretization.data, columns);
 }
 
 void SpeciesBlocks::multiply(BatchSolver &solver, const TileAddress &address,

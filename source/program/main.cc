@@ -64,12 +64,14 @@ void run_parameter_file(const CommandLine &arguments, const Stopwatch &stopwatch
     arguments.apply(settings);
     require(settings.time.end > 0, arguments.input.string(), ": set End in subsection Time.");
     setup = make_case(std::move(settings), [&](const std::optional<int> levels) {
-      return levels ? make_graded_mesh(file.degree(), *levels) : make_default_mesh(file.degree());
+      return levels ? make_graded_mesh(file.degree(), *levels, file.dimension())
+                    : make_default_mesh(file.degree(), file.dimension());
     });
     used_parameters = file.record(setup.settings);
   });
 
   if (arguments.action == Action::prepare) {
+    CaseMeshes(setup, make_refined_mesh).resolve_initial_state();
     communicator.on_root([&] {
       Checkpoint::write_case(arguments.prepared_case, setup);
       std::cout << "Run it with: landau-core " << arguments.prepared_case.string() << '\n';
@@ -77,7 +79,8 @@ void run_parameter_file(const CommandLine &arguments, const Stopwatch &stopwatch
     return;
   }
   const OutputDirectory directory(setup.settings.output.directory);
-  Simulation simulation(std::move(setup), std::cout, {}, stopwatch, trilinos_solvers());
+  Simulation simulation(std::move(setup), std::cout, {}, stopwatch, trilinos_solvers(),
+                        make_refined_mesh);
   communicator.on_root([&] { append_to_file(directory.parameters(), used_parameters); });
   run_with_vtu(simulation);
 }
@@ -95,7 +98,7 @@ void run_program(const int argc, char **argv, const Stopwatch &stopwatch)
   if (arguments.action != Action::run && arguments.action != Action::prepare)
     communicator.on_root([&] { print_information(arguments.action); });
   else if (arguments.input.extension() == ".h5")
-    run_with_vtu(*arguments.load(stopwatch, trilinos_solvers()));
+    run_with_vtu(*arguments.load(stopwatch, trilinos_solvers(), make_refined_mesh));
   else
     run_parameter_file(arguments, stopwatch);
 }

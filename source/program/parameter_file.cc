@@ -1,9 +1,11 @@
 #include <landau/base/error.h>
+#include <landau/program/formula.h>
 #include <landau/program/known_species.h>
 #include <landau/program/parameter_file.h>
 #include <landau/program/parameters.h>
 #include <landau/program/profile_file.h>
 #include <landau/program/text.h>
+#include <landau/simulation/initial_state.h>
 #include <landau/simulation/parse_number.h>
 
 #include <deal.II/base/parameter_handler.h>
@@ -13,6 +15,7 @@
 
 #include <array>
 #include <charconv>
+#include <format>
 #include <regex>
 
 namespace Landau
@@ -45,23 +48,20 @@ private:
   const Parameter &parameter;
 };
 
-/// The subsections that @p section stands for.
+/// The subsections that @p section stands for, where @p named are those of species and components.
 std::vector<std::string> subsections_of(const ParameterSection &section,
-                                        const std::vector<std::string> &species)
+                                        std::vector<std::string> named)
 {
-  if (section.name != "Species")
+  if (section.name != "Species" && section.name != "Component")
     return {section.name};
-  std::vector<std::string> names;
-  names.reserve(species.size());
-  for (const std::string &name : species)
-    names.push_back("Species " + name);
-  return names;
+  std::erase_if(named, [&](const std::string &name) { return !name.starts_with(section.name); });
+  return named;
 }
 
-void declare(ParameterHandler &handler, const std::vector<std::string> &species)
+void declare(ParameterHandler &handler, const std::vector<std::string> &named)
 {
   for (const ParameterSection &section : parameter_sections())
-    for (const std::string &subsection : subsections_of(section, species)) {
+    for (const std::string &subsection : subsections_of(section, named)) {
       if (!subsection.empty())
         handler.enter_subsection(subsection);
       for (const Parameter &p : section.parameters)
@@ -89,19 +89,19 @@ std::string explain_unknown_key(const std::string &key)
 }
 
 std::string explain_unknown_subsection(const std::string &name,
-                                       const std::vector<std::string> &species)
+                                       const std::vector<std::string> &named)
 {
-  std::string message = "there is no subsection '" + name + "'. With the names that the key " +
-                        "Species lists, the top level has";
+  std::string message = "there is no subsection '" + name + "'. With the names that the keys " +
+                        "Species and Components list, the top level has";
   for (const ParameterSection &section : parameter_sections())
-    for (const std::string &subsection : subsections_of(section, species))
+    for (const std::string &subsection : subsections_of(section, named))
       if (!subsection.empty())
         message += " '" + subsection + "',";
   return message + " each closed by 'end'.";
 }
 
 /// Rewords deal.II's message for a user, where it is one of the common ones.
-std::string explain(const dealii::ExceptionBase &error, const std::vector<std::string> &species)
+std::string explain(const dealii::ExceptionBase &error, const std::vector<std::string> &named)
 {
   std::ostringstream info;
   error.print_info(info);
@@ -114,7 +114,7 @@ std::string explain(const dealii::ExceptionBase &error, const std::vector<std::s
   if (std::regex_search(cause, parts, std::regex("No entry with name <(.*)> was declared")))
     return place + explain_unknown_key(parts[1]);
   if (std::regex_search(cause, parts, std::regex("no such subsection to be entered: (.*)")))
-    return place + explain_unknown_subsection(parts[1], species);
+    return place + explain_unknown_subsection(parts[1], named);
   if (std::regex_match(cause, parts,
                        std::regex("The entry value ?(.*) for the entry named (.*) does not match "
                                   "the given pattern: (.*)")))
@@ -155,37 +155,65 @@ struct Section
   std::vector<std::string> path;
 };
 
+std::vector<std::string> list_components(const ParameterHandler &handler,
+                                         const std::string &species)
+{
+  return dealii::Utilities::split_string_list(handler.get({"Species " + species}, "Components"));
+}
+
 /// What is missing stays 0.
-SpeciesSettings read_species(const ParameterHandler &handler, const std::string &name)
+Component read_component(const Section &keys, const std::string &name)
+{
+  const auto value = [&](const char *key) { return keys.number(key).value_or(0); };
+  return {.name = name,
+          .density = value("Density"),
+          .parallel_temperature =
+              keys.number("Parallel temperature").value_or(value("Temperature")),
+          .perpendicular_temperature =
+              keys.number("Perpendicular temperature").value_or(value("Temperature")),
+          .drift = value("Drift"),
+          .transverse_drift = {value("Drift x"), value("Drift y")},
+          .ring_speed = value("Ring speed"),
+          .shell_speed = value("Shell speed")};
+}
+
+SpeciesSettings read_species(const ParameterHandler &handler, const std::string &name,
+                             const int dimension)
 {
   const Section keys{handler, {"Species " + name}};
   const KnownSpecies known = find_known_species(name).value_or(KnownSpecies{});
-  const double temperature = keys.number("Temperature").value_or(0);
-  return {.name = name,
-          .mass = keys.number("Mass").value_or(known.mass),
-          .charge = keys.number("Charge").value_or(known.charge),
-          .density = keys.number("Density").value_or(0),
-          .parallel_temperature = keys.number("Parallel temperature").value_or(temperature),
-          .perpendicular_temperature =
-              keys.number("Perpendicular temperature").value_or(temperature),
-          .drift = keys.number("Drift").value_or(0),
-          .grid_radius = keys.number("Grid radius"),
-          .grid_levels = keys.integer("Grid levels")};
+  SpeciesSettings species = {read_component(keys, name), keys.number("Mass").value_or(known.mass),
+                             keys.number("Charge").value_or(known.charge),
+                             keys.number("Grid radius"), keys.integer("Grid levels")};
+  for (const std::string &part : list_components(handler, name))
+    species.further_components.push_back(
+        read_component({handler, {std::format("Component {} {}", name, part)}}, part));
+  if (const std::string text = keys.text("Formula"); !text.empty() && species.mass != 0) {
+    for (const Profile &profile :
+         {species.parallel_temperature, species.perpendicular_temperature, species.drift,
+          species.transverse_drift[0], species.transverse_drift[1]})
+      require(profile.is_zero(), "Species ", name,
+              " has a Formula, which leaves no room for a temperature or a drift.");
+    set_formula(species, dimension, text, parse_formula(text, dimension));
+  }
+  return species;
 }
 
 void require_complete(const SpeciesSettings &species, const std::string &file)
 {
-  const std::string &name = species.name;
-  require(species.mass != 0 && species.charge != 0, file, ": species ", name,
+  require(species.mass != 0 && species.charge != 0, file, ": species ", species.name,
           " needs Mass and Charge, since its name is not e, H, D, T, He, or a known element with "
           "its charge state such as C6.");
-  const auto require_given = [&](const Profile &profile, const char *keys) {
-    require(profile(0) != 0, file, ": set ", keys, " in subsection Species ", name,
-            ", or give it a column in Profiles.");
-  };
-  require_given(species.density, "Density");
-  require_given(species.parallel_temperature, "Temperature or Parallel temperature");
-  require_given(species.perpendicular_temperature, "Temperature or Perpendicular temperature");
+  for_each_component(species, [&](const std::string &label, const Component &c) {
+    const auto require_given = [&](const Profile &profile, const char *keys) {
+      require(profile(0) != 0, file, ": set ", keys, " in subsection ",
+              label == species.name ? "Species " : "Component ", label,
+              ", or give it a column in Profiles.");
+    };
+    require_given(c.density, "Density");
+    require_given(c.parallel_temperature, "Temperature or Parallel temperature");
+    require_given(c.perpendicular_temperature, "Temperature or Perpendicular temperature");
+  });
 }
 
 /// Sets a key to the shortest text that reads back as @p value.
@@ -208,20 +236,27 @@ ParameterFile::ParameterFile(std::filesystem::path file_path)
     : path(std::move(file_path)), handler(std::make_unique<ParameterHandler>())
 {
   const std::string text = read_text_file(path);
+  std::vector<std::string> named;
   const auto parse = [&](ParameterHandler &target, const bool skip_undefined) {
-    declare(target, species);
+    declare(target, named);
     std::istringstream input(text);
     try {
       target.parse_input(input, path.string(), "", skip_undefined);
     } catch (const dealii::ExceptionBase &error) {
-      fail(explain(error, species));
+      fail(explain(error, named));
     }
   };
 
-  // The list of species decides which subsections there are.
-  ParameterHandler first_pass;
+  // The lists of species and of their components decide which subsections there are.
+  ParameterHandler first_pass, second_pass;
   parse(first_pass, true);
   species = dealii::Utilities::split_string_list(first_pass.get("Species"));
+  for (const std::string &name : species)
+    named.push_back("Species " + name);
+  parse(second_pass, true);
+  for (const std::string &name : species)
+    for (const std::string &part : list_components(second_pass, name))
+      named.push_back(std::format("Component {} {}", name, part));
   parse(*handler, false);
   require(!species.empty(), path.string(), ": set Species, for example to 'e, D'.");
 }
@@ -233,6 +268,11 @@ int ParameterFile::degree() const
   return Section{*handler, {}}.integer("Degree").value_or(0);
 }
 
+int ParameterFile::dimension() const
+{
+  return Section{*handler, {}}.integer("Dimension").value_or(0);
+}
+
 std::filesystem::path ParameterFile::profile_path() const
 {
   const std::string name = handler->get("Profiles");
@@ -241,15 +281,21 @@ std::filesystem::path ParameterFile::profile_path() const
 
 Settings ParameterFile::settings() const
 {
-  const Section top{*handler, {}}, time{*handler, {"Time"}}, output{*handler, {"Output"}};
+  const Section top{*handler, {}}, time{*handler, {"Time"}}, output{*handler, {"Output"}},
+      adaptation{*handler, {"Adaptation"}};
   const std::optional<int> n_vertices = top.integer("Number of vertices");
   Settings settings = {
       .n_vertices = n_vertices.value_or(1),
       .electric_field = top.number("Electric field").value_or(0),
+      .transverse_field = {top.number("Electric field x").value_or(0),
+                           top.number("Electric field y").value_or(0)},
       .coulomb_logarithm = top.number("Coulomb logarithm"),
       .corrections = top.is("Corrections", "true"),
+      .sum_tolerance = top.number("Sum tolerance"),
       .share_grids = top.is("Share grids", "true"),
       .check_grids = top.is("Check grids", "true"),
+      .adaptation = {adaptation.number("Tolerance").value_or(0),
+                     adaptation.integer("Maximum cells").value_or(0)},
       .time = {.end = time.number("End").value_or(0),
                .step = time.number("Step"),
                .tolerance = time.number("Tolerance").value_or(0),
@@ -264,7 +310,7 @@ Settings ParameterFile::settings() const
                  .checkpoint = output.is("Checkpoint", "true"),
                  .checkpoint_interval = output.integer("Checkpoint interval").value_or(0)}};
   for (const std::string &name : species)
-    settings.species.push_back(read_species(*handler, name));
+    settings.species.push_back(read_species(*handler, name, dimension()));
 
   if (!profile_path().empty())
     read_profiles(profile_path(), dealii::Utilities::split_string_list(top.text("Ignored columns")),
@@ -297,7 +343,7 @@ std::string ParameterFile::record(const Settings &used)
 void ParameterFile::print_defaults(std::ostream &out)
 {
   ParameterHandler defaults;
-  declare(defaults, {"e", "D"});
+  declare(defaults, {"Species e", "Species D"});
   defaults.set("Species", "e, D");
   print(defaults, out);
 }

@@ -59,15 +59,25 @@ std::vector<ParameterSection> declare_sections()
       {"Number of vertices", "", integer(1), "",
        "Without it, the number of rows in Profiles, or 1. Without Profiles all vertices are "
        "equal."},
-      {"Electric field", "0", finite, "V/m", "The field along the axis of symmetry."},
+      {"Electric field", "0", finite, "V/m",
+       "The field along z, which in 2V is the axis of symmetry."},
+      {"Electric field x", "0", finite, "V/m", "The field along x, in 3V."},
+      {"Electric field y", "0", finite, "V/m", "The field along y, in 3V."},
       {"Coulomb logarithm", "", positive, "",
        "One value for all pairs. Without it each pair, vertex and step gets the NRL formulary's."},
-      {"Dimension", "2", one_of({"2"}, " (3 is not supported yet)"), "",
+      {"Dimension", "2", integer(2, 3), "",
        "The number of velocity dimensions. In 2, f is axisymmetric."},
-      {"Degree", "3", integer(2, 6), "", "The polynomial degree of the elements."},
+      {"Degree", "3", integer(2, 6), "",
+       "The polynomial degree of the elements. In 3V the default build has 2 and 3."},
       {"Corrections", "true", boolean, "",
        "Matched initial moments, the self term, smoothing between grids and the balance on each "
        "species' Maxwellian. With false, the plain scheme starts from the nodal interpolant."},
+      {"Sum tolerance", "",
+       number("0, or a number from 1e-10 to 1e-2",
+              [](const double x) { return x == 0 || (x >= 1e-10 && x <= 1e-2); }),
+       "",
+       "Bounds the error of the fast sum for the collision integrals on large grids, relative to "
+       "their maxima. Without it, 1e-6 with Corrections and 1e-8 without. 0 sums over all pairs."},
       {"Share grids", "true", boolean, "",
        "Whether species of nearly equal mass and temperature that have no Grid radius share a "
        "grid."},
@@ -76,25 +86,50 @@ std::vector<ParameterSection> declare_sections()
       {"Output directory", "output", path, "",
        "Relative to the working directory. Earlier results in it move to a folder previous-N."}};
 
-  const std::vector<Parameter> species = {
+  const ValueRule speed =
+      number("a number that is not negative", [](const double x) { return x >= 0; });
+  const std::vector<Parameter> component = {
+      {"Density", "", positive, "1/m^3", "Required unless Profiles has it."},
+      {"Temperature", "", positive, "eV",
+       "Sets both temperatures. They are required unless Profiles has them."},
+      {"Parallel temperature", "", positive, "eV", "Overrides Temperature along z."},
+      {"Perpendicular temperature", "", positive, "eV", "Overrides Temperature across z."},
+      {"Drift", "0", finite, "m/s", "The mean velocity along z."},
+      {"Drift x", "0", finite, "m/s", "The mean velocity along x, in 3V."},
+      {"Drift y", "0", finite, "m/s", "The mean velocity along y, in 3V."},
+      {"Ring speed", "0", speed, "m/s",
+       "Moves the crest of f from the drift to a ring of this radius around z."},
+      {"Shell speed", "0", speed, "m/s",
+       "Moves the crest of f from the drift to a sphere of this radius."}};
+
+  std::vector<Parameter> species = {
       {"Mass", "",
        number("a positive number below 1e-20", [](const double x) { return x > 0 && x < 1e-20; }),
        "kg", "Required unless the name supplies it."},
       {"Charge", "", number("a number other than 0", [](const double x) { return x != 0; }), "e",
        "Required unless the name supplies it."},
-      {"Density", "", positive, "1/m^3", "Required unless Profiles has it."},
-      {"Temperature", "", positive, "eV",
-       "Sets both temperatures. They are required unless Profiles has them."},
-      {"Parallel temperature", "", positive, "eV", "Overrides Temperature along the axis."},
-      {"Perpendicular temperature", "", positive, "eV", "Overrides Temperature across the axis."},
-      {"Drift", "0", finite, "m/s", "The mean velocity along the axis."},
+      {"Components", "", names, "",
+       "Further parts of the initial f, such as a beam. Each has a subsection."},
+      {"Formula",
+       "",
+       {"an expression such as exp(-(vperp^2 + vz^2)/2e10)",
+        [](const std::string &) { return true; }},
+       "",
+       "The shape of the initial f, in vperp and vz or in vx, vy and vz, all in m/s. Density "
+       "scales it. It needs Grid radius, and replaces the other keys of f."},
       {"Grid radius", "", positive, "m/s",
-       "Fixes the grid to [0, R] x [-R, R] at all vertices. Without it the grid follows the "
-       "temperature of each vertex."},
+       "Fixes the grid to [0, R] x [-R, R], or in 3V [-R, R]^3, at all vertices. Without it the "
+       "grid follows the temperature of each vertex."},
       {"Grid levels", "", integer(0, 20), "",
-       "The mesh is 1 x 2 cells, of which those at the origin are split this many times. Without "
-       "it "
-       "the mesh is 4 x 8 cells, split once."}};
+       "The mesh has one cell along each half axis, and those at the origin are split this many "
+       "times. Without it the mesh adapts."}};
+  species.insert(species.begin() + 2, component.begin(), component.end());
+
+  const std::vector<Parameter> adaptation = {
+      {"Tolerance", "2e-2", positive, "",
+       "The share of a species' density and energy that the highest polynomials of one cell may "
+       "hold."},
+      {"Maximum cells", "2000", integer(1), "", "Of each mesh. The tolerance gives way to it."}};
 
   const std::vector<Parameter> time = {
       {"End", "", positive, "s", "Required. The last step lands on it."},
@@ -128,7 +163,9 @@ std::vector<ParameterSection> declare_sections()
       {"Checkpoint interval", "0", integer(0), "steps",
        "How often checkpoint.h5 is renewed on the way; 0 for never."}};
 
-  return {{"", top}, {"Species", species}, {"Time", time}, {"Output", output}};
+  return {
+      {"", top},      {"Species", species}, {"Component", component}, {"Adaptation", adaptation},
+      {"Time", time}, {"Output", output}};
 }
 } // namespace
 
@@ -148,7 +185,9 @@ void write_parameter_reference(std::ostream &out)
       out << "\n## Top level\n";
     else
       out << "\n## `subsection " << section.name
-          << (section.name == "Species" ? " NAME`\n" : "`\n");
+          << (section.name == "Species"     ? " NAME`\n"
+              : section.name == "Component" ? " SPECIES NAME`\n"
+                                            : "`\n");
     out << "\n| Key | Default | Values | Unit | Meaning |\n|---|---|---|---|---|\n";
     for (const Parameter &p : section.parameters)
       out << "| `" << p.name << "` | " << p.default_value << " | " << p.rule.description << " | "

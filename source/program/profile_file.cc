@@ -27,13 +27,22 @@ std::vector<Column> list_columns(Settings &settings)
 {
   std::vector<Column> columns = {{"electric field", {&settings.electric_field}, true}};
   for (SpeciesSettings &s : settings.species)
-    columns.insert(
-        columns.end(),
-        {{s.name + " density", {&s.density}},
-         {s.name + " temperature", {&s.parallel_temperature, &s.perpendicular_temperature}},
-         {s.name + " parallel temperature", {&s.parallel_temperature}},
-         {s.name + " perpendicular temperature", {&s.perpendicular_temperature}},
-         {s.name + " drift", {&s.drift}, true}});
+    for_each_component(s, [&](const std::string &label, Component &c) {
+      columns.push_back({label + " density", {&c.density}});
+      if (s.formula.empty())
+        columns.insert(
+            columns.end(),
+            {{label + " temperature", {&c.parallel_temperature, &c.perpendicular_temperature}},
+             {label + " parallel temperature", {&c.parallel_temperature}},
+             {label + " perpendicular temperature", {&c.perpendicular_temperature}},
+             {label + " drift", {&c.drift}, true},
+             {label + " drift x", {&c.transverse_drift[0]}, true},
+             {label + " drift y", {&c.transverse_drift[1]}, true},
+             {label + " ring speed", {&c.ring_speed}},
+             {label + " shell speed", {&c.shell_speed}}});
+    });
+  columns.insert(columns.end(), {{"electric field x", {&settings.transverse_field[0]}, true},
+                                 {"electric field y", {&settings.transverse_field[1]}, true}});
   return columns;
 }
 

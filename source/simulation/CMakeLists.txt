@@ -1,5 +1,6 @@
 target_sources(landau_core PRIVATE
-  batch.cc batch_operator.cc batch_stepper.cc checkpoint.cc command_line.cc communicator.cc
+  batch.cc batch_operator.cc batch_stepper.cc bump.cc case_meshes.cc cell_errors.cc
+  initial_state.cc mesh_adaptation.cc point_values.cc checkpoint.cc command_line.cc communicator.cc
   conservation.cc grid_check.cc grid_choice.cc grid_ladder.cc grid_transfer.cc hdf5_file.cc
   linearization.cc mesh_file.cc moment_table.cc output_directory.cc parse_number.cc run_output.cc
   settings.cc settings_file.cc simulation.cc step_control.cc summary.cc survey.cc tile_loader.cc)

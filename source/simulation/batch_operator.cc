@@ -26,6 +26,9 @@ void validate(const std::span<const BiMaxwellian> states, const Batch &batch, co
     check(s.perpendicular_temperature > 0, s.perpendicular_temperature,
           "perpendicular temperature");
     check(true, s.drift, "drift");
+    for (const double drift : s.transverse_drift)
+      check(drift == 0 || plasma.dimension() == 3, drift,
+            plasma.dimension() == 3 ? "transverse drift" : "transverse drift, which needs 3V, of");
   }
 }
 
@@ -44,7 +47,8 @@ ConstVector upload_states(Workspace<double> &storage, const std::span<const BiMa
       const double per_ev = Constants::electron_volt / (plasma.species[a].mass * s * s);
       const Vector rows = Vector{values.data(), stride}.from(Thermal::n_rows * a);
       rows(Thermal::density, column) = state.density;
-      rows(Thermal::drift, column) = state.drift / s;
+      for (int axis = 0; axis < 3; ++axis)
+        rows(Thermal::drift + axis, column) = state.mean_velocity()[axis] / s;
       rows(Thermal::parallel_variance, column) = state.parallel_temperature * per_ev;
       rows(Thermal::perpendicular_variance, column) = state.perpendicular_temperature * per_ev;
     }
@@ -111,12 +115,28 @@ std::vector<Moments> BatchOperator::compute_moments(const Batch &batch)
         const Species &species = plasma().species[a];
         const ConstVector m = ConstVector{values.data(), rows.stride}.from(Monomials::count * a);
         const double s = scales[species.grid * rows.stride + column];
+        const auto momentum = [&](const int axis) {
+          return species.mass * s * m(Monomials::linear(axis), column);
+        };
+        const double per_square = species.mass * s * s / 2;
         moments[static_cast<std::size_t>(vertices[column]) * n_species + a] = {
-            m(0, column), species.mass * s * m(1, column), species.mass * s * s * m(2, column) / 2,
-            species.mass * s * s * m(3, column) / 2};
+            m(Monomials::one, column),
+            momentum(2),
+            per_square * m(Monomials::z_square, column),
+            per_square * m(Monomials::r_square, column),
+            {momentum(0), momentum(1)}};
       }
   });
   return moments;
+}
+
+std::vector<BiMaxwellian> BatchOperator::compute_states(const Batch &batch)
+{
+  std::vector<BiMaxwellian> states;
+  for (const Moments &moments : compute_moments(batch))
+    states.push_back(
+        moments.bi_maxwellian(plasma().species[states.size() % plasma().species.size()].mass));
+  return states;
 }
 
 void BatchOperator::evaluate(const Values &dst, const Batch &batch, const Conditions &conditions)

@@ -85,6 +85,9 @@ void store_rows(const Hdf5Group &state, const Batch &batch, const std::vector<in
 
 void write_case(const fs::path &path, const Case &setup)
 {
+  for (const SpeciesSettings &species : setup.settings.species)
+    require(species.formula.empty(), "A prepared case cannot hold the formula of species ",
+            species.name, ". Run a first step, and continue its checkpoint instead.");
   if (fs::exists(path)) {
     try {
       require(!has_state(path), "It holds the results of a run.");
@@ -122,6 +125,7 @@ Case read_case(const fs::path &path)
   Case setup{read_settings(file), {}};
   setup.plasma.coulomb_logarithm = setup.settings.coulomb_logarithm;
   setup.plasma.corrections = setup.settings.corrections;
+  setup.plasma.sum_tolerance = setup.settings.sum_tolerance;
 
   const Hdf5Group grids = file.open_group("grids");
   for (const double unit : grids.read_array<double>("units"))

@@ -86,7 +86,8 @@ void CommandLine::apply(Settings &settings) const
 }
 
 std::unique_ptr<Simulation> CommandLine::load(const Stopwatch &stopwatch,
-                                              const SolverExtensions &available) const
+                                              const SolverExtensions &available,
+                                              const MeshRefiner &refiner) const
 {
   Case setup;
   std::optional<std::filesystem::path> checkpoint;
@@ -97,8 +98,8 @@ std::unique_ptr<Simulation> CommandLine::load(const Stopwatch &stopwatch,
     if (Checkpoint::has_state(input))
       checkpoint = input;
   });
-  return std::make_unique<Simulation>(std::move(setup), std::cout, checkpoint, stopwatch,
-                                      available);
+  return std::make_unique<Simulation>(std::move(setup), std::cout, checkpoint, stopwatch, available,
+                                      refiner);
 }
 
 int exit_status_of(const std::function<void()> &body)

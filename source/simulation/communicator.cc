@@ -33,11 +33,17 @@ VertexRange Communicator::share(const int n_vertices) const
 
 double Communicator::max(double value) const
 {
+  maximize({&value, 1});
+  return value;
+}
+
+void Communicator::maximize([[maybe_unused]] const std::span<double> values) const
+{
 #if LANDAU_WITH_MPI
   if (n_ranks > 1)
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX,
+                  MPI_COMM_WORLD);
 #endif
-  return value;
 }
 
 double Communicator::sum(double value) const

@@ -13,7 +13,7 @@ ConservationMonitor::ConservationMonitor(const Plasma &plasma)
 }
 
 void ConservationMonitor::record(const Footprints &before, const Footprints &after,
-                                 const double step, const PerVertex &electric_field)
+                                 const double step, const Conditions &conditions)
 {
   const auto species = particles;
   const int n_vertices = after.extent_int(0), n_species = after.extent_int(1);
@@ -27,14 +27,15 @@ void ConservationMonitor::record(const Footprints &before, const Footprints &aft
   largest.momentum = maximum(
       "Landau::ConservationMonitor::momentum", n_vertices, largest.momentum,
       KOKKOS_LAMBDA(const int vertex) {
-        double defect = 0, norm = 0;
+        Velocity defect = {};
+        double norm = 0;
         for (int a = 0; a < n_species; ++a) {
           const Footprint &old = before(vertex, a), &now = after(vertex, a);
-          defect += species(a).mass * (now.density * now.drift - old.density * old.drift) -
-                    step * electric_field(vertex) * species(a).charge * now.density;
+          defect = defect + species(a).mass * (now.density * now.drift - old.density * old.drift) -
+                   step * species(a).charge * now.density * conditions.field_at(vertex);
           norm += species(a).mass * now.density * std::sqrt(now.mean_square());
         }
-        return std::abs(defect) / norm;
+        return defect.norm() / norm;
       });
 
   largest.energy = maximum(
@@ -44,8 +45,9 @@ void ConservationMonitor::record(const Footprints &before, const Footprints &aft
         for (int a = 0; a < n_species; ++a) {
           const Footprint &old = before(vertex, a), &now = after(vertex, a);
           const double energy = species(a).mass * now.density * now.mean_square() / 2;
-          defect += energy - species(a).mass * old.density * old.mean_square() / 2 -
-                    step * electric_field(vertex) * species(a).charge * now.density * now.drift;
+          defect +=
+              energy - species(a).mass * old.density * old.mean_square() / 2 -
+              step * species(a).charge * now.density * (conditions.field_at(vertex) * now.drift);
           norm += energy;
         }
         return std::abs(defect) / norm;

@@ -26,46 +26,54 @@ LANDAU_INLINE double narrowest_width(const Footprint &print)
 }
 
 /// Comparisons are written so that a NaN fails them.
-LANDAU_INLINE Fault find_fault(const Footprint &print, const GridCheck::AxisCell *cells,
+LANDAU_INLINE Fault find_fault(const Footprint &print, const GridCheck::Cell *cells,
                                const int n_cells, const double leniency)
 {
   const double radius = print.grid_radius;
   if (!(print.parallel_variance > 0 && print.perpendicular_variance > 0))
     return Fault::too_coarse;
-  if (print.reach(least_reach) > radius)
+  if (const bool has_one_peak = cells[0].resolution > 0;
+      has_one_peak && print.reach(least_reach) > radius)
     return Fault::too_small;
 
-  const double width = narrowest_width(print) / radius, centre = print.peak_position / radius;
-  for (int c = 0; c < n_cells; ++c)
-    if (cells[c].z_min < centre + width && cells[c].z_max > centre - width &&
-        cells[c].resolution > width)
+  const double width = narrowest_width(print) / radius;
+  const Velocity centre = (1 / radius) * print.peak_position;
+  for (int c = 0; c < n_cells; ++c) {
+    bool is_too_wide = cells[c].resolution > width;
+    for (int axis = 0; axis < 3 && is_too_wide; ++axis)
+      is_too_wide =
+          cells[c].low[axis] < centre[axis] + width && cells[c].high[axis] > centre[axis] - width;
+    if (is_too_wide)
       return Fault::too_coarse;
+  }
 
   if (!(print.edge_share <= leniency * largest_edge_share))
     return Fault::tail_at_edge;
   return print.negative_share <= leniency * largest_negative_share ? Fault::none : Fault::negative;
 }
 
-std::vector<GridCheck::AxisCell> find_axis_cells(const MeshTables &mesh)
+std::vector<GridCheck::Cell> list_cells(const MeshTables &mesh)
 {
   const double radius = inner_radius(mesh);
-  std::vector<GridCheck::AxisCell> cells;
-  for (std::size_t i = 0; i < mesh.cell_origins.size(); i += 2)
-    if (mesh.cell_origins[i] < mesh.cell_sizes[i] / 2) {
-      const double z = mesh.cell_origins[i + 1];
-      const double size = std::max(mesh.cell_sizes[i], mesh.cell_sizes[i + 1]);
-      cells.push_back({z / radius, (z + mesh.cell_sizes[i + 1]) / radius,
-                       least_points * size / ((mesh.degree + 1) * radius)});
-    }
+  std::vector<GridCheck::Cell> cells;
+  for (std::size_t i = 0; i < mesh.cell_origins.size(); i += mesh.dim) {
+    const Velocity low = to_velocity(mesh.dim, &mesh.cell_origins[i]),
+                   size = to_velocity(mesh.dim, &mesh.cell_sizes[i]);
+    if (mesh.dim == 3 || low[0] < size[0] / 2)
+      cells.push_back(
+          {(1 / radius) * low, (1 / radius) * (low + size),
+           least_points * std::max({size[0], size[1], size[2]}) / ((mesh.degree + 1) * radius)});
+  }
   return cells;
 }
 
 void describe_fault(std::ostream &out, const Fault fault, const Footprint &print,
                     const bool is_movable)
 {
-  const char *const refine = is_movable ? "Raise Degree or set Grid radius and Grid levels; on a "
-                                          "shared grid, set Share grids = false."
-                                        : "Raise Grid levels or Degree, or lower Grid radius.";
+  const char *const refine =
+      is_movable ? "Lower Tolerance or raise Maximum cells in subsection Adaptation, or raise "
+                   "Degree or Grid levels."
+                 : "Raise Grid levels or leave it out, raise Degree, or lower Grid radius.";
   switch (fault) {
   case Fault::too_small:
     out << "it needs a radius of about " << print.reach(5.5) << " m/s. "
@@ -74,7 +82,7 @@ void describe_fault(std::ostream &out, const Fault fault, const Footprint &print
     break;
   case Fault::too_coarse:
     out << "the cells are too wide for its peak of width " << narrowest_width(print)
-        << " m/s at v_z = " << print.peak_position << " m/s. " << refine;
+        << " m/s at v_z = " << print.peak_position[2] << " m/s. " << refine;
     break;
   case Fault::tail_at_edge:
     out << "a tail with " << 100 * print.edge_share << "% of its energy has piled up at the edge. "
@@ -86,15 +94,17 @@ void describe_fault(std::ostream &out, const Fault fault, const Footprint &print
 }
 } // namespace
 
-GridCheck::GridCheck(const Plasma &plasma)
+GridCheck::GridCheck(const Plasma &plasma, const std::vector<bool> &has_one_peak)
     : species(plasma.species), leniency(plasma.corrections ? 1 : plain_leniency)
 {
   std::size_t width = 0;
   for (const VelocityGrid &grid : plasma.grids)
-    width = std::max(width, find_axis_cells(grid.mesh).size());
-  cells = allocate<AxisCell **>("Landau::GridCheck::cells", species.size(), width);
+    width = std::max(width, list_cells(grid.mesh).size());
+  cells = allocate<Cell **>("Landau::GridCheck::cells", species.size(), width);
   for (int a = 0; a < plasma.n_species(); ++a) {
-    std::vector<AxisCell> row = find_axis_cells(plasma.mesh_of(a));
+    std::vector<Cell> row;
+    if (has_one_peak.empty() || has_one_peak[a])
+      row = list_cells(plasma.mesh_of(a));
     row.resize(width);
     copy_to_device(cells.data() + a * width, row.data(), width);
   }
@@ -118,7 +128,7 @@ std::string GridCheck::explain(const Footprints &footprints, const int vertex,
                                const std::vector<bool> &movable) const
 {
   const std::vector<Footprint> prints = footprints_of(footprints, vertex);
-  const std::vector<AxisCell> all_cells = to_host(cells);
+  const std::vector<Cell> all_cells = to_host(cells);
   std::ostringstream out;
   out.precision(3);
   for (std::size_t a = 0; a < species.size() && out.tellp() == 0; ++a)

@@ -1,3 +1,4 @@
+#include <landau/base/error.h>
 #include <landau/physics/constants.h>
 #include <landau/simulation/grid_choice.h>
 
@@ -29,7 +30,7 @@ double background_temperature(const Settings &settings, const int vertex)
 /// Different charges relax at different rates, so they stay alike only near the background.
 bool stay_alike(const Settings &settings, const SpeciesSettings &a, const SpeciesSettings &b)
 {
-  if (!is_within(1.05, a.mass, b.mass))
+  if (!is_within(1.05, a.mass, b.mass) || !a.is_maxwellian() || !b.is_maxwellian())
     return false;
   for (int vertex = 0; vertex < settings.n_vertices; ++vertex) {
     const BiMaxwellian first = a.initial_state(vertex), second = b.initial_state(vertex);
@@ -37,7 +38,7 @@ bool stay_alike(const Settings &settings, const SpeciesSettings &a, const Specie
         std::sqrt(first.parallel_temperature * Constants::electron_volt / a.mass);
     if (!is_within(1.25, first.parallel_temperature, second.parallel_temperature) ||
         !is_within(1.25, first.perpendicular_temperature, second.perpendicular_temperature) ||
-        std::abs(first.drift - second.drift) > thermal_speed / 2)
+        (first.mean_velocity() - second.mean_velocity()).norm() > thermal_speed / 2)
       return false;
     if (a.charge != b.charge && !is_within(2, std::sqrt(first.temperature() * second.temperature()),
                                            background_temperature(settings, vertex)))
@@ -51,6 +52,20 @@ bool can_share(const Settings &settings, const SpeciesSettings &a, const Species
   return a.grid_radius == b.grid_radius && a.grid_levels == b.grid_levels &&
          (a.grid_radius || (settings.share_grids && stay_alike(settings, a, b)));
 }
+
+void require_axisymmetric(const Settings &settings)
+{
+  const auto vanishes = [](const std::array<Profile, 2> &xy) {
+    return xy[0].is_zero() && xy[1].is_zero();
+  };
+  require(vanishes(settings.transverse_field),
+          "An electric field along x or y needs Dimension = 3.");
+  for (const SpeciesSettings &species : settings.species)
+    for_each_component(species, [&](const std::string &label, const Component &component) {
+      require(vanishes(component.transverse_drift), "Species ", label,
+              " drifts along x or y, which needs Dimension = 3.");
+    });
+}
 } // namespace
 
 Case make_case(Settings settings, const MeshMaker &make_mesh)
@@ -59,6 +74,7 @@ Case make_case(Settings settings, const MeshMaker &make_mesh)
   Plasma plasma;
   plasma.coulomb_logarithm = settings.coulomb_logarithm;
   plasma.corrections = settings.corrections;
+  plasma.sum_tolerance = settings.sum_tolerance;
 
   std::map<std::optional<int>, MeshTables> meshes;
   std::vector<std::vector<const SpeciesSettings *>> groups;
@@ -82,6 +98,8 @@ Case make_case(Settings settings, const MeshMaker &make_mesh)
     plasma.species.push_back({species.name, species.mass, species.charge, static_cast<int>(grid)});
   }
   plasma.validate();
+  if (plasma.dimension() == 2)
+    require_axisymmetric(settings);
   return {std::move(settings), std::move(plasma)};
 }
 

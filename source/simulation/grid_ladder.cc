@@ -14,7 +14,8 @@ constexpr double highest_fill = 1.3;
 
 LANDAU_INLINE double wanted_radius(const Footprint &print)
 {
-  return std::fmax(5.5 * std::sqrt(print.mean_square() / 3), print.reach(4.5));
+  return std::fmax(std::fmax(5.5 * std::sqrt(print.mean_square() / 3), print.reach(4.5)),
+                   1.2 * print.tail_radius);
 }
 
 /// The largest wanted radius over the actual one, among the species on @p grid.
@@ -95,11 +96,11 @@ std::vector<Footprint> GridLadder::place(const Batch &batch,
   return footprints;
 }
 
-int GridLadder::follow(const Batch &batch, const Footprints &footprints)
+std::vector<GridLadder::Move> GridLadder::plan(const Footprints &footprints) const
 {
   const auto grids = grid_of_species;
   const int n_species = plasma.n_species();
-  int n_moves = 0;
+  std::vector<Move> moves;
   for (int g = 0; g < plasma.n_grids(); ++g) {
     if (!movable[g])
       continue;
@@ -108,7 +109,8 @@ int GridLadder::follow(const Batch &batch, const Footprints &footprints)
       return size_ratio(&footprints(vertex, 0), grids.data(), n_species, g);
     };
     const std::vector<int> misfits = select_indices(
-        "Landau::GridLadder::find_misfits", batch.n_vertices(), KOKKOS_LAMBDA(const int vertex) {
+        "Landau::GridLadder::find_misfits", footprints.extent_int(0),
+        KOKKOS_LAMBDA(const int vertex) {
           const double fill = ratio(vertex) * ratio(vertex);
           return (fill > 0 && fill < lowest_fill) || fill > highest_fill;
         });
@@ -125,10 +127,19 @@ int GridLadder::follow(const Batch &batch, const Footprints &footprints)
     std::map<int, std::vector<int>> vertices_by_shift;
     for (std::size_t i = 0; i < misfits.size(); ++i)
       vertices_by_shift[best_shift(ratios[i])].push_back(misfits[i]);
-    for (const auto &[shift, group] : vertices_by_shift)
-      transfer.move(batch, group, g, shift);
-    n_moves += static_cast<int>(misfits.size());
+    for (auto &[shift, group] : vertices_by_shift)
+      moves.push_back({g, shift, std::move(group)});
   }
-  return n_moves;
+  return moves;
+}
+
+int GridLadder::make_moves(const Batch &batch, const std::span<const Move> moves)
+{
+  std::size_t n_moves = 0;
+  for (const Move &move : moves) {
+    transfer.move(batch, move.vertices, move.grid, move.shift);
+    n_moves += move.vertices.size();
+  }
+  return static_cast<int>(n_moves);
 }
 } // namespace Landau

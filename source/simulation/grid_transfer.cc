@@ -1,10 +1,10 @@
 #include <landau/base/error.h>
-#include <landau/matrix_free/quadrature.h>
 #include <landau/simulation/grid_transfer.h>
+#include <landau/simulation/point_values.h>
 #include <landau/simulation/settings.h>
 #include <landau/simulation/survey.h>
 
-#include <array>
+#include <algorithm>
 
 namespace Landau
 {
@@ -15,30 +15,18 @@ using Indices = DeviceView<const int *>;
 /// Vertices moved at once; their copies are the only work space.
 constexpr int transfer_slab_size = 2048;
 
-GridTransfer::Interpolation make_interpolation(const MeshTables &mesh, const double ratio)
+/// From @p mesh to the nodes of @p target.
+GridTransfer::Interpolation make_interpolation(const MeshTables &target, const MeshTables &mesh,
+                                               const double ratio)
 {
-  const std::vector<double> nodes = gauss_lobatto_points(mesh.degree + 1);
-  const std::vector<double> x = mesh.node_coordinates();
-  const int n = mesh.degree + 1;
+  const std::vector<double> x = target.node_coordinates();
+  PointValues basis(mesh);
   std::vector<int> starts = {0}, columns;
   std::vector<double> weights;
-  for (int row = 0; row < mesh.n_dofs; ++row) {
-    for (int cell = 0; cell < mesh.n_cells(); ++cell) {
-      std::array<double, 2> local{};
-      for (int d = 0; d < 2; ++d)
-        local[d] = (ratio * x[2 * row + d] - mesh.cell_origins[2 * cell + d]) /
-                   mesh.cell_sizes[2 * cell + d];
-      if (std::max(std::abs(local[0] - 0.5), std::abs(local[1] - 0.5)) > 0.5 + 1e-12)
-        continue;
-      for (int i = 0; i < n * n; ++i) {
-        const double value = ratio * ratio * ratio * lagrange_value(nodes, i % n, local[0]) *
-                             lagrange_value(nodes, i / n, local[1]);
-        mesh.for_each_unknown(mesh.cell_dofs[cell * n * n + i], [&](const int dof, const double w) {
-          columns.push_back(dof);
-          weights.push_back(value * w);
-        });
-      }
-      break;
+  for (std::size_t i = 0; i < x.size(); i += mesh.dim) {
+    for (const auto &[unknown, weight] : basis.weights_at(ratio * to_velocity(mesh.dim, &x[i]))) {
+      columns.push_back(unknown);
+      weights.push_back(ratio * ratio * ratio * weight);
     }
     starts.push_back(static_cast<int>(columns.size()));
   }
@@ -61,9 +49,10 @@ void gather(const Batch &copy, const Batch &batch, const Indices &vertices)
       });
 }
 
-/// Sets the species in @p copy whose unknowns start at @p first from its values in @p batch.
+/// Sets the species in @p copy whose unknowns start at @p first from those in @p batch that start
+/// at @p source. Empty @p vertices stand for all.
 void interpolate(const Batch &copy, const Batch &batch, const Indices &vertices, const int first,
-                 const GridTransfer::Interpolation &matrix)
+                 const int source, const GridTransfer::Interpolation &matrix)
 {
   const int n = matrix.starts.extent_int(0) - 1;
   for_each_index(
@@ -71,7 +60,8 @@ void interpolate(const Batch &copy, const Batch &batch, const Indices &vertices,
         const int k = index / n, row = index % n;
         double sum = 0;
         for (int j = matrix.starts(row); j < matrix.starts(row + 1); ++j)
-          sum += matrix.weights(j) * batch.f(vertices(k), first + matrix.columns(j));
+          sum += matrix.weights(j) *
+                 batch.f(vertices.size() > 0 ? vertices(k) : k, source + matrix.columns(j));
         copy.f(k, first + row) = sum;
       });
 }
@@ -105,7 +95,7 @@ void GridTransfer::move(const Batch &batch, const std::span<const int> vertices,
   const MeshTables &mesh = plasma.grids.at(grid).mesh;
   Interpolation &matrix = interpolations[{grid, shift}];
   if (matrix.starts.size() == 0)
-    matrix = make_interpolation(mesh, level_ratio(shift));
+    matrix = make_interpolation(mesh, mesh, level_ratio(shift));
 
   std::vector<int> first_unknowns;
   for (int a = 0; a < plasma.n_species(); ++a)
@@ -120,17 +110,41 @@ void GridTransfer::move(const Batch &batch, const std::span<const int> vertices,
     copy_to_device(indices.data(), &vertices[slab.begin], slab.size());
     gather(copy, batch, indices);
 
-    std::vector<BiMaxwellian> states;
-    for (const Moments &moments : batch_operator.compute_moments(copy))
-      states.push_back(
-          moments.bi_maxwellian(plasma.species[states.size() % plasma.species.size()].mass));
-
+    const std::vector<BiMaxwellian> states = batch_operator.compute_states(copy);
     for (const int first : first_unknowns)
-      interpolate(copy, batch, indices, first, matrix);
+      interpolate(copy, batch, indices, first, first, matrix);
     shift_levels(copy, batch, indices, grid, shift);
     batch_operator.match_moments(copy, states);
     for (const int first : first_unknowns)
       scatter(batch, copy, indices, first, mesh.n_dofs);
   });
+}
+
+Batch transfer_to_meshes(BatchOperator &to, BatchOperator &from, const Batch &batch)
+{
+  const Plasma &old = from.plasma(), &plasma = to.plasma();
+  const auto same_unit = [](const VelocityGrid &a, const VelocityGrid &b) {
+    return a.unit == b.unit && a.mesh.dim == b.mesh.dim;
+  };
+  require(std::ranges::equal(old.grids, plasma.grids, same_unit) &&
+              std::ranges::equal(old.species, plasma.species, {}, &Species::grid, &Species::grid),
+          "To transfer f, two plasmas may differ only in their meshes.");
+  std::vector<GridTransfer::Interpolation> matrices;
+  for (int g = 0; g < plasma.n_grids(); ++g)
+    matrices.push_back(make_interpolation(plasma.grids[g].mesh, old.grids[g].mesh, 1));
+
+  Batch result = batch;
+  result.f = allocate<double **>("Landau::Batch::f", batch.n_vertices(), plasma.n_unknowns());
+  VertexRange{0, batch.n_vertices()}.for_each_slab(
+      transfer_slab_size, [&](const VertexRange &slab) {
+        const Batch src = batch.slice(slab.begin, slab.end),
+                    dst = result.slice(slab.begin, slab.end);
+        const std::vector<BiMaxwellian> states = from.compute_states(src);
+        for (int a = 0; a < plasma.n_species(); ++a)
+          interpolate(dst, src, {}, plasma.first_unknown(a), old.first_unknown(a),
+                      matrices[plasma.species[a].grid]);
+        to.match_moments(dst, states);
+      });
+  return result;
 }
 } // namespace Landau

@@ -20,10 +20,12 @@ void append_number(std::string &row, const double value)
 }
 } // namespace
 
-void start_moment_table(const std::filesystem::path &path)
+void start_moment_table(const std::filesystem::path &path, const int dimension)
 {
-  append_to_file(path, "step,time,vertex,species,density,momentum_z,energy_par,energy_perp,"
-                       "temperature,temperature_par,temperature_perp\n");
+  append_to_file(path,
+                 std::string("step,time,vertex,species,density,momentum_z,energy_par,energy_perp,"
+                             "temperature,temperature_par,temperature_perp") +
+                     (dimension == 3 ? ",momentum_x,momentum_y\n" : "\n"));
 }
 
 void append_moments(const std::filesystem::path &path, BatchOperator &batch_operator,
@@ -47,6 +49,9 @@ void append_moments(const std::filesystem::path &path, BatchOperator &batch_oper
              {m.density, m.momentum, m.parallel_energy, m.perpendicular_energy, state.temperature(),
               state.parallel_temperature, state.perpendicular_temperature})
           append_number(text, value);
+        if (batch_operator.plasma().dimension() == 3)
+          for (const double value : m.transverse_momentum)
+            append_number(text, value);
         text += '\n';
       }
     append_to_file(path, text);

@@ -39,7 +39,7 @@ RunOutput::RunOutput(const Case &setup, BatchOperator &batch_operator, Batch bat
 
 void RunOutput::write_first(const Clock &clock) const
 {
-  communicator.on_root([&] { start_moment_table(directory.moments()); });
+  communicator.on_root([&] { start_moment_table(directory.moments(), setup.plasma.dimension()); });
   write_moments(clock);
   observe(clock);
 }

@@ -35,8 +35,26 @@ void validate_name(const std::string &name)
     return is_letter(c) || std::isdigit(c) != 0 || c == '+' || c == '-' || c == '_';
   };
   require(!name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), is_allowed),
-          "The species name '", name,
+          "The name '", name,
           "' must start with a letter and hold only letters, digits, '+', '-' and '_'.");
+}
+
+void validate_component(const Component &c, const int n_vertices, const std::string &of)
+{
+  validate_name(c.name);
+  validate_profile(c.density, n_vertices, "density" + of, false);
+  validate_profile(c.parallel_temperature, n_vertices, "parallel temperature" + of, false);
+  validate_profile(c.perpendicular_temperature, n_vertices, "perpendicular temperature" + of,
+                   false);
+  validate_profile(c.drift, n_vertices, "drift" + of, true);
+  for (const Profile &drift : c.transverse_drift)
+    validate_profile(drift, n_vertices, "transverse drift" + of, true);
+  validate_profile(c.ring_speed, n_vertices, "ring speed" + of, c.ring_speed.is_zero());
+  validate_profile(c.shell_speed, n_vertices, "shell speed" + of, c.shell_speed.is_zero());
+  if (!c.shell_speed.is_zero())
+    require(c.ring_speed.is_zero() &&
+                c.parallel_temperature.values == c.perpendicular_temperature.values,
+            "The shell", of, " must have one temperature and no ring speed.");
 }
 
 void validate_species(const SpeciesSettings &species, const int n_vertices)
@@ -46,11 +64,11 @@ void validate_species(const SpeciesSettings &species, const int n_vertices)
   require_positive(species.mass, "mass" + of);
   require(species.charge != 0 && std::isfinite(species.charge), "The charge", of, " is ",
           species.charge, "; it must be finite and not zero.");
-  validate_profile(species.density, n_vertices, "density" + of, false);
-  validate_profile(species.parallel_temperature, n_vertices, "parallel temperature" + of, false);
-  validate_profile(species.perpendicular_temperature, n_vertices, "perpendicular temperature" + of,
-                   false);
-  validate_profile(species.drift, n_vertices, "drift" + of, true);
+  std::set<std::string> labels;
+  for_each_component(species, [&](const std::string &label, const Component &component) {
+    validate_component(component, n_vertices, " of species " + label);
+    require(labels.insert(label).second, "The component ", label, " is listed twice.");
+  });
   require_positive(species.grid_radius.value_or(1), "grid radius" + of);
   require(species.grid_levels.value_or(0) >= 0, "The grid levels", of, " cannot be negative.");
 }
@@ -69,6 +87,47 @@ void validate_selection(const std::vector<VertexRange> &ranges, const int n_vert
   }
 }
 } // namespace
+
+Bump Component::bump(const int vertex, const double mass) const
+{
+  const auto width = [&](const Profile &temperature) {
+    return std::sqrt(temperature(vertex) * Constants::electron_volt / mass);
+  };
+  return {density(vertex),
+          width(parallel_temperature),
+          width(perpendicular_temperature),
+          {{transverse_drift[0](vertex), transverse_drift[1](vertex), drift(vertex)}},
+          ring_speed(vertex),
+          shell_speed(vertex)};
+}
+
+// A speed is zero at all vertices or at none.
+bool SpeciesSettings::is_maxwellian() const
+{
+  return further_components.empty() && formula.empty() && ring_speed(0) == 0 && shell_speed(0) == 0;
+}
+
+std::vector<Bump> SpeciesSettings::bumps(const int vertex) const
+{
+  std::vector<Bump> all = {bump(vertex, mass)};
+  for (const Component &component : further_components)
+    all.push_back(component.bump(vertex, mass));
+  return all;
+}
+
+BiMaxwellian SpeciesSettings::initial_state(const int vertex) const
+{
+  if (is_maxwellian())
+    return {density(vertex),
+            parallel_temperature(vertex),
+            perpendicular_temperature(vertex),
+            drift(vertex),
+            {transverse_drift[0](vertex), transverse_drift[1](vertex)}};
+  Moments moments;
+  for (const Bump &each : bumps(vertex))
+    each.add_to(moments, mass);
+  return moments.bi_maxwellian(mass);
+}
 
 std::vector<BiMaxwellian> Settings::initial_states(const VertexRange &vertices) const
 {
@@ -90,7 +149,12 @@ void Settings::validate() const
     require(names.insert(s.name).second, "Species ", s.name, " is listed twice.");
   }
   validate_profile(electric_field, n_vertices, "electric field", true);
+  for (const Profile &field : transverse_field)
+    validate_profile(field, n_vertices, "transverse electric field", true);
   require_positive(coulomb_logarithm.value_or(1), "Coulomb logarithm");
+
+  require_positive(adaptation.tolerance, "tolerance of adaptation");
+  require_positive(adaptation.max_cells, "largest number of cells");
 
   require_positive(time.end, "end time");
   require_positive(time.step.value_or(1), "time step");

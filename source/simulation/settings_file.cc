@@ -20,13 +20,17 @@ struct nlohmann::adl_serializer<std::optional<T>>
 namespace Landau
 {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VertexRange, begin, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeciesSettings, name, mass, charge, grid_radius, grid_levels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Component, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeciesSettings, name, mass, charge, grid_radius, grid_levels,
+                                   further_components, formula)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AdaptationControl, tolerance, max_cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSettings, end, step, tolerance, solver, block_method)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputSettings, directory, step_interval, vertices,
                                    observation_interval, observed_vertices, checkpoint,
                                    checkpoint_interval)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, n_vertices, species, coulomb_logarithm, corrections,
-                                   share_grids, check_grids, time, output)
+                                   sum_tolerance, share_grids, check_grids, adaptation, time,
+                                   output)
 
 namespace
 {
@@ -34,12 +38,19 @@ template <class AnySettings, class Visitor>
 void for_each_profile(AnySettings &settings, const Visitor &visit)
 {
   visit("electric field", settings.electric_field);
-  for (auto &species : settings.species) {
-    visit(species.name + " density", species.density);
-    visit(species.name + " parallel temperature", species.parallel_temperature);
-    visit(species.name + " perpendicular temperature", species.perpendicular_temperature);
-    visit(species.name + " drift", species.drift);
-  }
+  visit("electric field x", settings.transverse_field[0]);
+  visit("electric field y", settings.transverse_field[1]);
+  for (auto &species : settings.species)
+    for_each_component(species, [&](const std::string &label, auto &c) {
+      visit(label + " density", c.density);
+      visit(label + " parallel temperature", c.parallel_temperature);
+      visit(label + " perpendicular temperature", c.perpendicular_temperature);
+      visit(label + " drift", c.drift);
+      visit(label + " drift x", c.transverse_drift[0]);
+      visit(label + " drift y", c.transverse_drift[1]);
+      visit(label + " ring speed", c.ring_speed);
+      visit(label + " shell speed", c.shell_speed);
+    });
 }
 } // namespace
 

@@ -1,5 +1,6 @@
 #include <landau/simulation/checkpoint.h>
 #include <landau/simulation/grid_choice.h>
+#include <landau/simulation/initial_state.h>
 #include <landau/simulation/simulation.h>
 
 #include <ostream>
@@ -8,11 +9,14 @@ namespace Landau
 {
 namespace
 {
-/// Vertices whose initial states are in host memory at once.
-constexpr int slab_size = 16384;
+/// Values of the initial f that are in host memory at once.
+constexpr int slab_entries = 1 << 23;
 
 /// Progress is shown after each tenth of the run, and at least this often.
 constexpr double progress_seconds = 5;
+
+/// Steps between attempts to coarsen a mesh.
+constexpr int coarsening_interval = 4;
 
 Case validated(Case setup)
 {
@@ -22,7 +26,7 @@ Case validated(Case setup)
 
 PerVertex local_part(const Profile &profile, const VertexRange &share)
 {
-  if (profile.is_uniform())
+  if (profile.is_uniform() || profile.is_zero())
     return profile(0);
   return to_device("Landau::Simulation::electric_field",
                    std::vector<double>(profile.values.begin() + share.begin,
@@ -43,33 +47,52 @@ BatchStepper::AdditionalData choose_solvers(const TimeSettings &time,
            is_belos ? available.newton_solver : nullptr}};
 }
 
+std::vector<bool> find_maxwellians(const Settings &settings)
+{
+  std::vector<bool> flags;
+  for (const SpeciesSettings &species : settings.species)
+    flags.push_back(species.is_maxwellian());
+  return flags;
+}
+
 std::string count(const int n, const char *one, const char *many)
 {
   return std::to_string(n) + " " + (n == 1 ? one : many);
 }
 } // namespace
 
+Simulation::Tools::Tools(const Case &setup, const BatchStepper::AdditionalData &solvers)
+    : stepper(setup.plasma, solvers), ladder(batch_operator, find_movable_grids(setup)),
+      grid_check(setup.plasma, find_maxwellians(setup.settings))
+{
+}
+
 Simulation::Simulation(Case given_case, std::ostream &log,
                        const std::optional<std::filesystem::path> &checkpoint,
-                       const Stopwatch &stopwatch, const SolverExtensions &available)
+                       const Stopwatch &stopwatch, const SolverExtensions &available,
+                       const MeshRefiner &refiner)
     : setup(validated(std::move(given_case))), log(log), stopwatch(stopwatch),
       share(communicator.share(setup.settings.n_vertices)),
-      stepper(setup.plasma, choose_solvers(setup.settings.time, available)),
-      survey(stepper.get_operator()), ladder(stepper.get_operator(), find_movable_grids(setup)),
-      grid_check(setup.plasma), monitor(setup.plasma)
+      solvers(choose_solvers(setup.settings.time, available)), meshes(setup, refiner),
+      monitor(setup.plasma)
 {
+  if (!checkpoint)
+    meshes.resolve_initial_state();
   communicator.together([&] {
+    tools = std::make_unique<Tools>(setup, solvers);
     batch = make_batch(setup.plasma, share.size());
     batch.first_vertex = share.begin;
     conditions.electric_field = local_part(setup.settings.electric_field, share);
+    for (int axis = 0; axis < 2; ++axis)
+      conditions.transverse_field[axis] = local_part(setup.settings.transverse_field[axis], share);
     if (checkpoint)
       clock = Checkpoint::read_state(*checkpoint, batch);
     else
       create_initial_state();
     require(clock.time < setup.settings.time.end, "The checkpoint has already reached ", clock.time,
             " s. Give a later end time.");
-    survey.measure(footprints, batch);
-    stepper.get_operator().prepare(batch);
+    tools->survey.measure(footprints, batch);
+    tools->batch_operator.prepare(batch);
   });
   communicator.on_root([&] {
     describe_case();
@@ -78,21 +101,37 @@ Simulation::Simulation(Case given_case, std::ostream &log,
   });
 }
 
+void Simulation::add_term(const std::shared_ptr<Term> &term)
+{
+  tools->batch_operator.add_term(term);
+  terms.push_back(term);
+}
+
 void Simulation::create_initial_state()
 {
-  VertexRange{0, share.size()}.for_each_slab(slab_size, [&](const VertexRange &slab) {
-    const Batch slice = batch.slice(slab.begin, slab.end);
-    const std::vector<BiMaxwellian> states =
-        setup.settings.initial_states({share.begin + slab.begin, share.begin + slab.end});
-    // Judge the states asked for: on a bad grid their interpolants have other moments.
-    const auto wanted = to_device("Landau::Simulation::wanted", ladder.place(slice, states));
-    const Footprints prints(wanted.data(), slab.size(), setup.plasma.n_species());
-    if (setup.settings.check_grids)
-      if (const std::vector<int> faults = grid_check.find_faults(prints); !faults.empty())
-        fail("At vertex ", slice.first_vertex + faults[0], " ",
-             grid_check.explain(prints, faults[0], ladder.movable_grids()));
-    stepper.get_operator().initialize(slice, states);
-  });
+  VertexRange{0, share.size()}.for_each_slab(
+      1 + slab_entries / setup.plasma.n_unknowns(), [&](const VertexRange &slab) {
+        const Batch slice = batch.slice(slab.begin, slab.end);
+        // Judge the states asked for: on a bad grid their interpolants have other moments.
+        const auto wanted = to_device("Landau::Simulation::wanted",
+                                      place_initial_state(setup, tools->ladder, slice));
+        const Footprints prints(wanted.data(), slab.size(), setup.plasma.n_species());
+        if (setup.settings.check_grids) {
+          if (const std::vector<int> faults = tools->grid_check.find_faults(prints);
+              !faults.empty())
+            fail("At vertex ", slice.first_vertex + faults[0], " ",
+                 tools->grid_check.explain(prints, faults[0], tools->ladder.movable_grids()));
+          for (int a = 0; a < setup.plasma.n_species(); ++a)
+            require(setup.settings.species[a].is_maxwellian() ||
+                        std::ranges::count(
+                            find_cells_wider_than_bumps(setup, setup.plasma.species[a].grid, slice),
+                            true) == 0,
+                    "The cells are too wide for a component on the grid of species ",
+                    setup.plasma.species[a].name,
+                    ". Leave out Grid levels, or raise Maximum cells in subsection Adaptation.");
+        }
+        fill_initial_state(setup, tools->batch_operator, slice);
+      });
 }
 
 void Simulation::describe_case() const
@@ -100,8 +139,9 @@ void Simulation::describe_case() const
   const Plasma &plasma = setup.plasma;
   log << "Landau " << LANDAU_VERSION << ": "
       << count(setup.settings.n_vertices, "vertex", "vertices") << " of " << plasma.n_unknowns()
-      << " unknowns, " << count(communicator.size(), "rank", "ranks") << ", Kokkos "
-      << ExecutionSpace::name() << '\n';
+      << " unknowns in " << plasma.dimension() << "V, "
+      << count(communicator.size(), "rank", "ranks") << ", Kokkos " << ExecutionSpace::name()
+      << '\n';
   for (int g = 0; g < plasma.n_grids(); ++g) {
     const VelocityGrid &grid = plasma.grids[g];
     log << "Grid of";
@@ -109,19 +149,37 @@ void Simulation::describe_case() const
       if (species.grid == g)
         log << ' ' << species.name;
     log << ": " << grid.mesh.n_cells() << " Q" << grid.mesh.degree << " cells, ";
-    if (ladder.movable_grids()[g])
+    if (tools->ladder.movable_grids()[g])
       log << "following the temperature\n";
     else
       log << "radius " << grid.unit << " m/s\n";
   }
 }
 
+// The footprints predate all this, so the balances of the next step include it.
+void Simulation::follow_species()
+{
+  std::vector<GridLadder::Move> moves = tools->ladder.plan(footprints);
+  meshes.drop_harmful(moves);
+  const bool has_changed = meshes.adapt(
+      batch, footprints, moves, clock.step % coarsening_interval == coarsening_interval - 1);
+  communicator.together([&] {
+    if (has_changed) {
+      const std::unique_ptr<Tools> old =
+          std::exchange(tools, std::make_unique<Tools>(setup, solvers));
+      for (const std::shared_ptr<Term> &term : terms)
+        tools->batch_operator.add_term(term);
+      batch = transfer_to_meshes(tools->batch_operator, old->batch_operator, batch);
+      ++local.n_mesh_changes;
+    }
+    local.n_grid_moves += tools->ladder.make_moves(batch, moves);
+  });
+}
+
 void Simulation::take_step(const StepControl::Step &step)
 {
-  // The footprints predate the moves, so the balances of this step include them.
-  local.n_grid_moves += ladder.follow(batch, footprints);
   conditions.time = clock.time;
-  const StepReport report = stepper.advance(batch, step.size, conditions);
+  const StepReport report = tools->stepper.advance(batch, step.size, conditions);
   for (int vertex = 0; vertex < batch.n_vertices(); ++vertex) {
     const VertexReport &result = report.vertices[vertex];
     local.n_evaluations += result.n_evaluations;
@@ -132,13 +190,13 @@ void Simulation::take_step(const StepControl::Step &step)
   }
 
   std::swap(footprints, old_footprints);
-  survey.measure(footprints, batch);
+  tools->survey.measure(footprints, batch);
   if (setup.settings.check_grids)
-    for (const int vertex : grid_check.find_faults(footprints))
+    for (const int vertex : tools->grid_check.find_faults(footprints))
       if (report.vertices[vertex].status == Status::converged)
         rejected.push_back(vertex);
   if (rejected.empty()) {
-    monitor.record(old_footprints, footprints, step.size, conditions.electric_field);
+    monitor.record(old_footprints, footprints, step.size, conditions);
     return;
   }
 
@@ -147,15 +205,16 @@ void Simulation::take_step(const StepControl::Step &step)
   const Status status = report.vertices[vertex].status;
   fail("Step ", clock.step + 1, ", from ", clock.time, " s to ", step.end, " s: at vertex ",
        share.begin + vertex, " ",
-       status == Status::converged ? grid_check.explain(footprints, vertex, ladder.movable_grids())
-                                   : std::string("the solver ") + describe(status) +
-                                         ". Take a smaller Step or a larger Tolerance.");
+       status == Status::converged
+           ? tools->grid_check.explain(footprints, vertex, tools->ladder.movable_grids())
+           : std::string("the solver ") + describe(status) +
+                 ". Take a smaller Step or a larger Tolerance.");
 }
 
 Summary Simulation::run(Observer *const observer)
 {
   const Settings &settings = setup.settings;
-  const RunOutput output(setup, stepper.get_operator(), batch, observer);
+  const auto output = [&] { return RunOutput(setup, tools->batch_operator, batch, observer); };
   const StepControl control(
       settings.time,
       settings.time.step ? 0 : -communicator.max(-shortest_time_scale(settings, share)));
@@ -173,12 +232,13 @@ Summary Simulation::run(Observer *const observer)
   local.time = clock.time;
   local.setup_seconds = stopwatch.lap();
 
-  output.write_first(clock);
+  output().write_first(clock);
   show_progress();
   local.output_seconds += stopwatch.lap();
 
   while (clock.time < settings.time.end && local.failure.empty()) {
     const StepControl::Step step = control.next(clock);
+    follow_species();
     try {
       communicator.together([&] { take_step(step); });
       ++local.n_steps;
@@ -196,11 +256,11 @@ Summary Simulation::run(Observer *const observer)
     local.stepping_seconds += stopwatch.lap();
 
     if (!local.failure.empty())
-      output.write_stopped(clock, rejected);
+      output().write_stopped(clock, rejected);
     else if (clock.time < settings.time.end)
-      output.write_step(clock);
+      output().write_step(clock);
     else
-      output.write_last(clock);
+      output().write_last(clock);
     if (local.failure.empty() &&
         (tenth() > last_tenth || since_progress.seconds() > progress_seconds))
       show_progress();

@@ -60,10 +60,13 @@ double shortest_time_scale(const Settings &settings, const VertexRange &vertices
   for (int vertex = vertices.begin; vertex < vertices.end; ++vertex) {
     populations.clear();
     for (const SpeciesSettings &s : settings.species)
-      populations.push_back(
-          {s.mass, s.charge, s.density(vertex), s.initial_state(vertex).temperature()});
+      for_each_component(s, [&](const std::string &, const Component &c) {
+        populations.push_back(
+            {s.mass, s.charge, c.density(vertex),
+             (c.parallel_temperature(vertex) + 2 * c.perpendicular_temperature(vertex)) / 3});
+      });
     for (const Population &a : populations) {
-      double rate = std::abs(settings.electric_field(vertex) * a.charge) *
+      double rate = settings.field_at(vertex).norm() * std::abs(a.charge) *
                     Constants::elementary_charge / (a.mass * std::sqrt(variance(a)));
       for (const Population &b : populations)
         rate += collision_rate(a, b,
@@ -82,7 +85,7 @@ double largest_change(const Footprints &before, const Footprints &after)
       KOKKOS_LAMBDA(const int i) {
         const Footprint &old = before.data()[i], &now = after.data()[i];
         return std::fmax(
-            std::abs(now.drift - old.drift) / std::sqrt(now.mean_square()),
+            (now.drift - old.drift).norm() / std::sqrt(now.mean_square()),
             std::fmax(std::abs(now.parallel_variance / old.parallel_variance - 1),
                       std::abs(now.perpendicular_variance / old.perpendicular_variance - 1)));
       });

@@ -44,6 +44,7 @@ std::string Summary::to_json() const
       {"anderson", n_solved[0]}, {"newton_krylov", n_solved[1]}, {"continuation", n_solved[2]}};
   json["evaluations"] = n_evaluations;
   json["grid_moves"] = n_grid_moves;
+  json["mesh_changes"] = n_mesh_changes;
   return json.dump(2) + "\n";
 }
 
@@ -53,7 +54,7 @@ void print_summary(std::ostream &out, const Summary &summary, const Plasma &plas
   std::ostringstream text;
   text << '\n'
        << (summary.n_vertices > 1 ? "Vertex 0" : "        ")
-       << "         parallel T (eV)    perpendicular T (eV)             drift (m/s)\n"
+       << "         parallel T (eV)    perpendicular T (eV)           z drift (m/s)\n"
        << "species        start         end       start         end       start         end\n";
   for (int a = 0; a < plasma.n_species(); ++a) {
     const Species &species = plasma.species[a];
@@ -62,7 +63,7 @@ void print_summary(std::ostream &out, const Summary &summary, const Plasma &plas
                                   first[a].perpendicular_variance, last[a].perpendicular_variance})
       text << std::setw(12) << temperature(variance, species);
     // Adding 0 turns a rounded −0 into 0.
-    for (const double drift : {first[a].drift, last[a].drift})
+    for (const double drift : {first[a].drift[2], last[a].drift[2]})
       text << std::setw(12) << std::round(10 * drift) / 10 + 0.;
     text << '\n';
   }
@@ -70,11 +71,12 @@ void print_summary(std::ostream &out, const Summary &summary, const Plasma &plas
        << summary.errors.density << ", momentum " << summary.errors.momentum << ", energy "
        << summary.errors.energy << "\nVertex-steps: " << summary.n_solved[0] << " by Anderson, "
        << summary.n_solved[1] << " by Newton-Krylov, " << summary.n_solved[2]
-       << " by continuation; " << summary.n_grid_moves << " moves of grids\n"
+       << " by continuation; " << summary.n_grid_moves << " moves of grids, "
+       << summary.n_mesh_changes << " changes of mesh\n"
        << std::fixed << std::setprecision(2) << "Seconds: set-up " << summary.setup_seconds
        << ", stepping " << summary.stepping_seconds << ", output " << summary.output_seconds << '\n'
-       << std::setprecision(0) << "Speed: " << summary.vertex_steps_per_second()
-       << " vertex-steps/s\n";
+       << std::setprecision(summary.vertex_steps_per_second() < 100 ? 2 : 0)
+       << "Speed: " << summary.vertex_steps_per_second() << " vertex-steps/s\n";
   out << text.str() << std::flush;
 }
 
@@ -91,6 +93,7 @@ void print_progress(std::ostream &out, const int step, const double time, const 
                         plasma.species[a])
          << " eV";
   }
+  text << "   " << plasma.n_unknowns() << " unknowns";
   out << text.str() << std::endl;
 }
 } // namespace Landau

@@ -1,47 +1,58 @@
 #include <landau/physics/constants.h>
 #include <landau/simulation/survey.h>
 
-#include <array>
+#include <algorithm>
 
 namespace Landau
 {
 namespace
 {
 constexpr double inner_part = 0.9;
+constexpr int n_shells = 16;
+constexpr double tail_share = 1e-3;
 
-/// The space holds 1, z, z² and r², so M times their nodal values gives the moments' weights.
+LANDAU_INLINE Velocity linear_part(const Monomials &m)
+{
+  return {{m[Monomials::linear(0)], m[Monomials::linear(1)], m[Monomials::linear(2)]}};
+}
+
+/// The space holds the monomials, so M times their nodal values gives the moments' weights.
 std::vector<Survey::Weights> make_weights(BatchOperator &batch_operator)
 {
   const Plasma &plasma = batch_operator.plasma();
-  const int n = plasma.n_unknowns();
-  std::array<std::vector<double>, 4> monomials;
-  std::vector<bool> is_edge;
+  const std::size_t n = plasma.n_unknowns(), dim = plasma.dimension();
+  std::vector<Monomials> nodes;
+  std::vector<double> distances;
   for (int a = 0; a < plasma.n_species(); ++a) {
     const std::vector<double> x = plasma.mesh_of(a).node_coordinates();
     const double radius = inner_radius(plasma.mesh_of(a));
-    for (std::size_t i = 0; i < x.size(); i += 2) {
-      const double r = x[i], z = x[i + 1];
-      monomials[0].push_back(1);
-      monomials[1].push_back(z);
-      monomials[2].push_back(z * z);
-      monomials[3].push_back(r * r);
-      is_edge.push_back(std::max(r, std::abs(z)) > inner_part * radius);
+    for (std::size_t i = 0; i < x.size(); i += dim) {
+      const Velocity v = to_velocity(dim, &x[i]);
+      nodes.push_back(Monomials::at(dim, v));
+      distances.push_back(std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])}) / radius);
     }
   }
 
-  const auto src = allocate<double **>("Landau::Survey::monomials", 4, n);
-  const auto dst = allocate<double **>("Landau::Survey::products", 4, n);
-  for (std::size_t k = 0; k < 4; ++k)
-    copy_to_device(src.data() + k * n, monomials[k].data(), n);
+  std::vector<double> values(Monomials::count * n);
+  for (std::size_t k = 0; k < values.size(); ++k)
+    values[k] = nodes[k % n][k / n];
+  const auto src = allocate<double **>("Landau::Survey::monomials", Monomials::count, n);
+  const auto dst = allocate<double **>("Landau::Survey::products", Monomials::count, n);
+  copy_to_device(src.data(), values.data(), values.size());
   batch_operator.apply_mass(dst, src);
-  const std::vector<double> w = to_host(dst);
+  values = to_host(dst);
 
   std::vector<Survey::Weights> weights(n);
-  for (int i = 0; i < n; ++i) {
-    const double square = std::abs(w[i]) * (monomials[2][i] + monomials[3][i]);
-    weights[i] = {w[i],           w[n + i], w[2 * n + i],
-                  w[3 * n + i],   square,   is_edge[i] ? square : 0,
-                  monomials[1][i]};
+  for (std::size_t i = 0; i < n; ++i) {
+    const double square =
+        std::abs(values[i]) * (nodes[i][Monomials::z_square] + nodes[i][Monomials::r_square]);
+    weights[i] = {{},
+                  square,
+                  distances[i] > inner_part ? square : 0,
+                  linear_part(nodes[i]),
+                  std::min(static_cast<int>(n_shells * distances[i] * (1 - 1e-12)), n_shells - 1)};
+    for (int k = 0; k < Monomials::count; ++k)
+      weights[i].moments.values[k] = values[k * n + i];
   }
   return weights;
 }
@@ -60,22 +71,26 @@ Footprint make_footprint(const BiMaxwellian &state, const double mass)
   const double parallel = state.parallel_temperature * per_mass;
   const double perpendicular = state.perpendicular_temperature * per_mass;
   return {.density = state.density,
-          .drift = state.drift,
+          .drift = state.mean_velocity(),
           .parallel_variance = parallel,
           .perpendicular_variance = perpendicular,
-          .peak_position = state.drift,
+          .peak_position = state.mean_velocity(),
           .peak_width = std::cbrt(std::sqrt(parallel) * perpendicular)};
 }
 
 double inner_radius(const MeshTables &mesh)
 {
-  double r_max = 0, z_min = 0, z_max = 0;
-  for (std::size_t i = 0; i < mesh.cell_origins.size(); i += 2) {
-    r_max = std::max(r_max, mesh.cell_origins[i] + mesh.cell_sizes[i]);
-    z_min = std::min(z_min, mesh.cell_origins[i + 1]);
-    z_max = std::max(z_max, mesh.cell_origins[i + 1] + mesh.cell_sizes[i + 1]);
+  double radius = std::numeric_limits<double>::max();
+  for (int d = 0; d < mesh.dim; ++d) {
+    double low = 0, high = 0;
+    for (std::size_t i = d; i < mesh.cell_origins.size(); i += mesh.dim) {
+      low = std::min(low, mesh.cell_origins[i]);
+      high = std::max(high, mesh.cell_origins[i] + mesh.cell_sizes[i]);
+    }
+    const bool is_radial = mesh.dim == 2 && d == 0;
+    radius = std::min({radius, high, is_radial ? high : -low});
   }
-  return std::min({r_max, -z_min, z_max});
+  return radius;
 }
 
 Survey::Survey(BatchOperator &batch_operator)
@@ -106,38 +121,44 @@ void Survey::measure(Footprints &footprints, const Batch &batch) const
         const int vertex = index / n_species;
         const SpeciesData data = all_species(index % n_species);
         Weights sum{};
-        double absolute = 0, excess = 0, peak = 0, peak_position = 0;
+        double absolute = 0, excess = 0, peak = 0, shells[n_shells] = {};
+        int peak_node = data.begin;
         for (int i = data.begin; i < data.end; ++i) {
-          const Weights w = all_weights(i);
+          const Weights &w = all_weights(i);
           const double f = batch.f(vertex, i);
-          sum.one += w.one * f;
-          sum.z += w.z * f;
-          sum.z_squared += w.z_squared * f;
-          sum.r_squared += w.r_squared * f;
+          for (int k = 0; k < Monomials::count; ++k)
+            sum.moments.values[k] += w.moments[k] * f;
+          shells[w.shell] += (w.moments[Monomials::z_square] + w.moments[Monomials::r_square]) * f;
           sum.lumped_square += w.lumped_square * std::abs(f);
           sum.edge_square += w.edge_square * std::abs(f);
-          absolute += std::abs(w.one * f);
-          excess += std::abs(w.one) * (std::abs(f) - f);
+          absolute += std::abs(w.moments[Monomials::one] * f);
+          excess += std::abs(w.moments[Monomials::one]) * (std::abs(f) - f);
           if (f > peak) {
             peak = f;
-            peak_position = w.position;
+            peak_node = i;
           }
         }
+
+        int shell = n_shells - 1;
+        for (double tail = shells[shell]; shell > 0 && tail < tail_share * sum.lumped_square;)
+          tail += shells[--shell];
 
         const int level = batch.level.size() > 0 ? batch.level(vertex, data.grid) : 0;
         const double s =
             data.unit * (batch.scale.size() > 0 ? batch.scale(vertex) : 1) * level_ratio(level);
-        const double centre = sum.z / sum.one;
-        result(vertex,
-               index % n_species) = {sum.one,
-                                     s * centre,
-                                     s * s * (sum.z_squared / sum.one - centre * centre),
-                                     s * s * sum.r_squared / (2 * sum.one),
-                                     s * data.mesh_radius,
-                                     s * peak_position,
-                                     s * std::cbrt(sum.one / peak) / std::sqrt(2 * Constants::pi),
-                                     sum.edge_square / sum.lumped_square,
-                                     excess / (2 * absolute)};
+        const double n = sum.moments[Monomials::one];
+        const Velocity u = (1 / n) * linear_part(sum.moments);
+        result(vertex, index % n_species) = {
+            n,
+            s * u,
+            s * s * (sum.moments[Monomials::z_square] / n - u[2] * u[2]),
+            s * s * (sum.moments[Monomials::r_square] / n - u[0] * u[0] - u[1] * u[1]) / 2,
+            s * data.mesh_radius,
+            s * all_weights(peak_node).position,
+            s * std::cbrt(n / peak) / std::sqrt(2 * Constants::pi),
+            sum.edge_square / sum.lumped_square,
+            excess / (2 * absolute),
+            s * data.mesh_radius * (shell + 1) / n_shells};
       });
 }
 } // namespace Landau

@@ -14,7 +14,8 @@ namespace
 /// with a few GiB of work space.
 int preferred_tile_size(const int n_unknowns)
 {
-  return on_gpu ? std::clamp((1 << 25) / n_unknowns, 1, 1 << 15) : 32 * concurrency();
+  return on_gpu ? std::clamp((1 << 25) / n_unknowns, 1, 1 << 15)
+                : std::clamp((1 << 21) / n_unknowns, 1, 32) * concurrency();
 }
 
 /// Throws an Error unless all @p values are finite and not below @p least.
@@ -92,6 +93,12 @@ void TileLoader::validate(const Batch &batch, const PerVertex &step,
     require_usable(batch.scale, std::numeric_limits<double>::min(), "velocity scale", batch);
   require_usable(step, 0, "step", batch);
   require_usable(conditions.electric_field, lowest, "electric field", batch);
+  for (const PerVertex &field : conditions.transverse_field) {
+    require(discretization.plasma.dimension() == 3 ||
+                (field.uniform == 0 && field.values.size() == 0),
+            "A transverse electric field needs 3V.");
+    require_usable(field, lowest, "transverse electric field", batch);
+  }
   require_usable(conditions.time, lowest, "time", batch);
 }
 
@@ -149,8 +156,8 @@ Tile TileLoader::load(const Batch &batch, const std::span<const int> levels,
 
   const int n_grids = discretization.plasma.n_grids();
   const Rows<int> index = index_storage.rows(1, columns);
-  const Vector steps = condition_storage.rows(3 + n_grids, columns), time = steps.from(1),
-               field = steps.from(2), scales = steps.from(3);
+  const Vector steps = condition_storage.rows(5 + n_grids, columns), time = steps.from(1),
+               field = steps.from(2), scales = steps.from(5);
   const PerVertex step_of = step.value_or(1.), elapsed = step.value_or(0.);
   const double *unit = units.data();
   for_each_index(
@@ -159,7 +166,8 @@ Tile TileLoader::load(const Batch &batch, const std::span<const int> levels,
         index(0, column) = batch.first_vertex + vertex;
         steps(0, column) = step_of(vertex);
         time(0, column) = conditions.time(vertex) + elapsed(vertex);
-        field(0, column) = conditions.electric_field(vertex);
+        for (int axis = 0; axis < 3; ++axis)
+          field(axis, column) = conditions.field_at(vertex)[axis];
         for (int g = 0; g < n_grids; ++g) {
           const double level = batch.level.size() > 0 ? batch.level(vertex, g) : 0;
           scales(g, column) = unit[g] * (batch.scale.size() > 0 ? batch.scale(vertex) : 1) *

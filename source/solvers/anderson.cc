@@ -181,7 +181,8 @@ Columns running_columns(const Rows<const int> status, const Columns &columns)
         end = std::max(end, status(0, vertex) == code(Status::running) ? vertex + 1 : 0);
       },
       Kokkos::Max<int>(count));
-  return {round_up(count, pack_width), columns.stride};
+  count = round_up(count, pack_width);
+  return {count, columns.stride, std::min(count, columns.n_vertices)};
 }
 } // namespace
 

@@ -17,7 +17,7 @@ add_executable(test-mesh make_tables.cc products.cc vtu_output.cc)
 # It holds some thirty kernels, which -O3 takes minutes to compile.
 set_source_files_properties(products.cc PROPERTIES COMPILE_OPTIONS -O1)
 if(3 IN_LIST LANDAU_DEGREES)
-  target_sources(test-mesh PRIVATE collision_operator.cc)
+  target_sources(test-mesh PRIVATE adaptation.cc collision_operator.cc)
 endif()
 target_link_libraries(test-mesh PRIVATE landau_sample_meshes landau_mpi_test_main)
 landau_enable_warnings(test-mesh)

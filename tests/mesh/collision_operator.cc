@@ -134,6 +134,31 @@ TEST_F(DistributedCollisions, HoldPhysicalValuesThatDealIICanIntegrate)
   EXPECT_GT(moments[1].energy(), 1.01 * initial[1].energy());
 }
 
+TEST(DistributedCollisionsIn3V, ShareTheFastSumAndAgreeWithOneRank)
+{
+  const auto moments_after_a_step = [](const MPI_Comm communicator) {
+    Forest<3> forest(communicator);
+    dealii::GridGenerator::subdivided_hyper_cube(forest, 6, -5, 5);
+    for (const auto &cell : forest.active_cell_iterators())
+      if (cell->is_locally_owned() && cell->center().distance({1, 0.5, 1}) < 2.2)
+        cell->set_refine_flag();
+    forest.execute_coarsening_and_refinement();
+    const Space<3> space(forest, 2);
+    CollisionOperator<3, Vector> collisions;
+    collisions.reinit(space.mapping, space.dof_handler, space.constraints, space.quadrature,
+                      {species[0]}, {.solver = {.tolerance = 1e-5}, .sum_tolerance = 1e-3});
+    Vector f;
+    collisions.initialize_dof_vector(f);
+    collisions.set_maxwellians(f, {states[0]});
+    collisions.advance(f, step);
+    return collisions.compute_moments(f);
+  };
+  const std::vector<Moments> moments = moments_after_a_step(MPI_COMM_WORLD);
+  expect_near(moments, moments_after_a_step(MPI_COMM_SELF), 1e-12);
+  EXPECT_LT(moments[0].bi_maxwellian(species[0].mass).parallel_temperature,
+            0.995 * states[0].parallel_temperature);
+}
+
 TEST_F(DistributedCollisions, AgreeWithOneRank)
 {
   expect_near(Problem(make_mesh(forest), species).moments_after_a_step(),

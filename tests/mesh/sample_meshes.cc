@@ -54,6 +54,8 @@ MeshTables make_small_cube_mesh(const int degree)
 std::map<std::string, MeshTables> make_sample_meshes()
 {
   std::map<std::string, MeshTables> meshes = {{"graded_q3_l2.h5", make_graded_mesh(3, 2)},
+                                              {"graded3_q2_l2.h5", make_graded_mesh(2, 2, 3)},
+                                              {"graded3_q3_l2.h5", make_graded_mesh(3, 2, 3)},
                                               {"default_q3.h5", make_default_mesh(3)},
                                               {"offcentre_q3.h5", make_offcentre_mesh(3)}};
   for (int degree = 1; degree <= 4; ++degree)

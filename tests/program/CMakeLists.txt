@@ -6,10 +6,11 @@ set(environment PYTHONDONTWRITEBYTECODE=1 "LANDAU_DEGREES=${degrees}"
   "LANDAU_MPIEXEC=${DEAL_II_MPIEXEC} ${DEAL_II_MPIEXEC_NUMPROC_FLAG}"
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OPENBLAS_NUM_THREADS=1
   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
-  OMPI_MCA_pml=ob1) # starts faster, as it probes no network
+  OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1) # starts faster, as it probes no network
 
 foreach(suite
     test_results.References test_results.Degrees test_results.Defaults
+    test_results.ThreeVelocities test_adaptation.InitialStates test_adaptation.Runs
     test_files.Batches test_files.Checkpoints test_files.Output
     test_input.Parameters test_input.Profiles)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -m unittest ${suite}

@@ -20,7 +20,8 @@ class Parameters(ProgramTest):
         self.refuse(edited("pair", Density=-1e20), "line 12", "Density is '-1e+20'", "positive")
         self.refuse(edited("pair", Drift="NaN"), "line 15", "Drift is 'NaN'")
         self.refuse(edited("pair", Degree=7), "Degree is '7'", "2 to 6")
-        self.refuse(edited("pair", Dimension=3), "Dimension", "not supported")
+        self.refuse(edited("pair", Dimension=1), "Dimension", "2 to 3")
+        self.refuse(edited("pair", Electric_field_x=1), "along x or y", "Dimension = 3")
         self.refuse(edited("pair", Scheme="BDF2"), "BDF2", "backward Euler")
         self.refuse(edited("pair") + subsection("Output", Vertices="1"), "Vertex 1")
 

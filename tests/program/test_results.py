@@ -39,6 +39,32 @@ class References(ProgramTest):
             self.assertEqual(self.check(case, "LU")["anderson"], 10)
 
 
+class ThreeVelocities(ProgramTest):
+    def test_cube(self) -> None:
+        rows = self.run_case(edited("cube"))
+        history = json.loads((CASES / "cube.reference.json").read_text())["history"]
+        for row, moments in zip(rows, [m for step in history for m in step], strict=True):
+            self.assertLess(moment_error(row, moments), 1e-8, row)
+        self.assert_conserving()
+        self.assertTrue((self.directory / "output/vtu/vertex0-e-2.vtu").exists())
+
+    def test_drift_and_field_are_vectors_also_after_a_restart(self) -> None:
+        mass = 3.3435837724e-27
+        self.write("profiles.csv", "D drift y, electric field x\n2e4, 0\n-3e4, 5\n")
+        self.run_case(
+            "set Dimension = 3\nset Degree = 2\nset Species = D\nset Profiles = profiles.csv\n"
+            + subsection("Species D", Density=1e20, Temperature=1000, Drift_x=1e4, Mass=mass)
+            + subsection("Time", Step=1e-5, End=1e-5, Tolerance=1e-6)
+        )
+        self.succeed("output/checkpoint.h5", "--end", 2e-5, "--output", "continued")
+        impulse = 1.602176634e-19 * 5 * 2e-5
+        expected = ((1e4 * mass, 2e4 * mass), (1e4 * mass + impulse, -3e4 * mass))
+        for row, (x, y) in zip(self.rows("continued")[-2:], expected, strict=True):
+            self.assertAlmostEqual(float(row["momentum_x"]) / (1e20 * x), 1, delta=1e-10)
+            self.assertAlmostEqual(float(row["momentum_y"]) / (1e20 * y), 1, delta=1e-10)
+        self.assert_conserving("continued")
+
+
 class Degrees(ProgramTest):
     def test_each_degree_gives_the_same_relaxation(self) -> None:
         temperatures = {}
@@ -90,6 +116,18 @@ class Defaults(ProgramTest):
                 self.assertAlmostEqual(float(row["temperature_perp"]), 550, delta=1e-3)
             self.assertGreaterEqual(self.summary()["grid_moves"], 6)
             self.assert_conserving()
+
+    def test_maxwellians_keep_the_default_mesh_while_their_grids_move(self) -> None:
+        rows = (f"{100 * 1.13**i}, {3000 / 1.17**i}" for i in range(16))
+        self.write("profiles.csv", "\n".join(["e temperature, D temperature", *rows]))
+        self.run_case(
+            "set Species = e, D\nset Profiles = profiles.csv\n"
+            + subsection("Species e", Density=1e20)
+            + subsection("Species D", Density=1e20)
+            + subsection("Time", End=3e-3, Step=2e-4)
+        )
+        self.assertGreater(self.summary()["grid_moves"], 5)
+        self.assertEqual(self.summary()["mesh_changes"], 0)
 
     def test_examples_run(self) -> None:
         for case in ("relaxation", "profiles"):

@@ -33,10 +33,11 @@ std::vector<double> noisy_state(BatchOperator &op, const ReferenceCase &setup)
   return f;
 }
 
-std::vector<double> evaluate(BatchOperator &op, const std::vector<double> &f, const double field)
+std::vector<double> evaluate(BatchOperator &op, const std::vector<double> &f,
+                             const Conditions &conditions)
 {
   const BatchOperator::Values result = as_vertex(f);
-  op.evaluate(result, {as_vertex(f)}, {field});
+  op.evaluate(result, {as_vertex(f)}, conditions);
   return to_host(result);
 }
 
@@ -61,13 +62,14 @@ Sampled sample(const Plasma &plasma, const int a, const std::span<const double> 
     f[i] = values[plasma.first_unknown(a) + i] / std::pow(unit, 3);
 
   Sampled result = {slow_points(mesh)};
-  double density = 0, flow = 0, square = 0;
+  double density = 0, square = 0;
+  Velocity flow = {};
   for (SlowPoint &point : result.points) {
-    point.weight *= 2 * pi * point.x[0];
+    point.weight *= mesh.dim == 2 ? 2 * pi * point.x[0] : 1;
     const double count = point.weight * result.f.emplace_back(point.interpolate(f)).value;
     density += count;
-    flow += count * point.x[1];
-    square += count * (point.x[0] * point.x[0] + point.x[1] * point.x[1]);
+    flow = flow + count * Velocity{{mesh.dim == 2 ? 0 : point.x[0], point.x[1], point.x[2]}};
+    square += count * std::pow(std::hypot(point.x[0], point.x[1], point.x[2]), 2);
   }
   result.population = {species.mass, species.charge, density,
                        species.mass * (square - flow * flow / density) /
@@ -77,23 +79,20 @@ Sampled sample(const Plasma &plasma, const int a, const std::span<const double> 
 
 /// The weak form as it is written, with a double loop over points.
 std::vector<double> slow_operator(const Plasma &plasma, const std::vector<double> &values,
-                                  const double field)
+                                  const Velocity &field)
 {
+  const int dim = plasma.dimension();
   std::vector<Sampled> all(plasma.n_species());
   for (int a = 0; a < plasma.n_species(); ++a)
     all[a] = sample(plasma, a, values);
-  std::map<std::pair<int, int>, std::vector<PairTensors>> tensors_of_grids;
+  std::map<std::pair<int, int>, std::vector<SlowTensors>> tensors_of_grids;
   std::vector<double> result(values.size());
   for (int a = 0; a < plasma.n_species(); ++a)
     for (int b = 0; b < plasma.n_species(); ++b) {
       const Sampled &s = all[a], &t = all[b];
       auto &tensors = tensors_of_grids[{plasma.species[a].grid, plasma.species[b].grid}];
-      for (std::size_t k = tensors.size(); k < s.points.size() * t.points.size(); ++k) {
-        const Triple &v = s.points[k / t.points.size()].x, &w = t.points[k % t.points.size()].x;
-        tensors.push_back(std::hypot(v[0] - w[0], v[1] - w[1]) < 1e-12 * v[0]
-                              ? PairTensors()
-                              : slow_pair_tensors(v[0], w[0], v[1] - w[1]));
-      }
+      for (std::size_t k = tensors.size(); k < s.points.size() * t.points.size(); ++k)
+        tensors.emplace_back(dim, s.points[k / t.points.size()].x, t.points[k % t.points.size()].x);
       const double m_a = s.population.mass, m_b = t.population.mass;
       const double q_a = s.population.charge * Constants::elementary_charge;
       const double q_b = t.population.charge * Constants::elementary_charge;
@@ -102,16 +101,17 @@ std::vector<double> slow_operator(const Plasma &plasma, const std::vector<double
           plasma.coulomb_logarithm.value_or(nrl_coulomb_logarithm(s.population, t.population));
       for (std::size_t p = 0; p < s.points.size(); ++p) {
         const auto &[dof, f, g] = s.f[p];
-        Triple flux = {0, a == b ? q_a / m_a * field * f : 0};
+        Triple flux = {};
+        for (int i = 0; i < dim && a == b; ++i)
+          flux[i] = q_a / m_a * field[axis_of(dim, i)] * f;
         for (std::size_t q = 0; q < t.points.size(); ++q) {
-          const PairTensors &u = tensors[p * t.points.size() + q];
+          const SlowTensors &u = tensors[p * t.points.size() + q];
           const double diffusion = gamma / (m_a * m_a) * t.points[q].weight * t.f[q].value;
           const double drag = gamma / (m_a * m_b) * t.points[q].weight * f;
-          const Triple &h = t.f[q].gradient;
-          flux[0] -=
-              diffusion * (u.rr * g[0] + u.rz * g[1]) - drag * (u.drag_rr * h[0] + u.rz * h[1]);
-          flux[1] -=
-              diffusion * (u.rz * g[0] + u.zz * g[1]) - drag * (u.drag_zr * h[0] + u.zz * h[1]);
+          for (int i = 0; i < dim; ++i)
+            for (int j = 0; j < dim; ++j)
+              flux[i] -=
+                  diffusion * u.diffusion[i][j] * g[j] - drag * u.drag[i][j] * t.f[q].gradient[j];
         }
         s.points[p].test(std::span(result).subspan(plasma.first_unknown(a)), 0, flux);
       }
@@ -129,12 +129,14 @@ void expect_same_blocks(const Plasma &plasma, const std::span<const double> foun
   }
 }
 
-void expect_double_loop(const ReferenceCase &setup)
+void expect_double_loop(const ReferenceCase &setup, const double e_x = 0, const double e_y = 0)
 {
   BatchOperator op(setup.plasma);
   const std::vector<double> f = noisy_state(op, setup);
-  expect_same_blocks(setup.plasma, evaluate(op, f, setup.field),
-                     slow_operator(setup.plasma, f, setup.field), 1e-11);
+  expect_same_blocks(
+      setup.plasma,
+      evaluate(op, f, {.electric_field = setup.field, .transverse_field = {e_x, e_y}}),
+      slow_operator(setup.plasma, f, {{e_x, e_y, setup.field}}), 1e-11);
 }
 
 /// Deuterium and tritium, each on its own 20-cell grid or both on the first.
@@ -159,16 +161,25 @@ std::vector<Moments> moment_rates(const Plasma &plasma, const std::vector<double
   for (int a = 0; a < plasma.n_species(); ++a) {
     const std::vector<double> x = plasma.mesh_of(a).node_coordinates();
     const double mass = plasma.species[a].mass, unit = plasma.grids[plasma.species[a].grid].unit;
-    for (int i = 0; i < plasma.mesh_of(a).n_dofs; ++i) {
-      const double c = weak[plasma.first_unknown(a) + i], r = unit * x[2 * i],
-                   z = unit * x[2 * i + 1];
+    for (int i = 0, dim = plasma.dimension(); i < plasma.mesh_of(a).n_dofs; ++i) {
+      const double c = weak[plasma.first_unknown(a) + i];
+      const Velocity v = unit * to_velocity(dim, &x[dim * i]);
       rates[a].density += c;
-      rates[a].momentum += c * mass * z;
-      rates[a].parallel_energy += c * mass * z * z / 2;
-      rates[a].perpendicular_energy += c * mass * r * r / 2;
+      rates[a].momentum += c * mass * v[2];
+      rates[a].parallel_energy += c * mass * v[2] * v[2] / 2;
+      rates[a].perpendicular_energy += c * mass * (v[0] * v[0] + v[1] * v[1]) / 2;
+      for (int axis = first_drift_axis(dim); axis < 2; ++axis)
+        rates[a].transverse_momentum[axis] += c * mass * v[axis];
     }
   }
   return rates;
+}
+
+TEST(Operator, EqualsTheDoubleLoopIn3V)
+{
+  ReferenceCase setup = skewed_3v_case(read_test_mesh("cube_q2"));
+  setup.plasma.corrections = false;
+  expect_double_loop(setup, 30, -20);
 }
 
 TEST(Operator, EqualsTheDoubleLoopForPairAndTungsten)
@@ -212,8 +223,8 @@ TEST(Operator, HasAJacobianThatEqualsDifferences)
     above[i] += direction[i] / 2;
     below[i] -= direction[i] / 2;
   }
-  std::vector<double> difference = evaluate(op, above, setup.field);
-  std::ranges::transform(difference, evaluate(op, below, setup.field), difference.begin(),
+  std::vector<double> difference = evaluate(op, above, {setup.field});
+  std::ranges::transform(difference, evaluate(op, below, {setup.field}), difference.begin(),
                          std::minus());
   const BatchOperator::Values product = as_vertex(f);
   op.apply_jacobian(product, as_vertex(direction), {as_vertex(f)}, {setup.field});
@@ -231,7 +242,7 @@ TEST(Operator, ConservesByItself)
       const std::vector<double> f = noisy_state(op, setup);
       const std::vector<Moments> before = op.compute_moments({as_vertex(f)});
       // An explicit step of the cases' size.
-      std::vector<Moments> after = moment_rates(setup.plasma, evaluate(op, f, 0));
+      std::vector<Moments> after = moment_rates(setup.plasma, evaluate(op, f, {}));
       for (std::size_t a = 0; a < after.size(); ++a)
         for (const auto moment : {&Moments::density, &Moments::momentum, &Moments::parallel_energy,
                                   &Moments::perpendicular_energy})
@@ -249,7 +260,7 @@ TEST(Corrections, GiveTheInitialMomentsAskedFor)
   const std::vector<BiMaxwellian> states = wide_batch(setup.states, 9);
   const std::vector<Moments> moments = op.compute_moments(initial_batch(op, states));
   for (std::size_t k = 0; k < states.size(); ++k) {
-    const auto [n, parallel, perpendicular, u] = states[k];
+    const auto [n, parallel, perpendicular, u, across] = states[k];
     const double mass = setup.plasma.species[k % setup.states.size()].mass;
     const Moments expected = {n, mass * n * u, n * (parallel * electron_volt + mass * u * u) / 2,
                               n * perpendicular * electron_volt};
@@ -267,7 +278,7 @@ TEST(Corrections, GiveTheDeuteriumTritiumRateOnTwentyCells)
                         n / std::pow(m_d * t_t + m_t * t_d, 1.5);
     BatchOperator op(setup.plasma);
     const std::vector<Moments> rates =
-        moment_rates(setup.plasma, evaluate(op, to_host(initial_batch(op, setup.states).f), 0));
+        moment_rates(setup.plasma, evaluate(op, to_host(initial_batch(op, setup.states).f), {}));
     EXPECT_NEAR(rates[0].energy() / (1.5 * n * rate * (t_t - t_d)), 1, 0.005) << ratio;
   }
 }

@@ -69,9 +69,9 @@ TEST_P(Stepper, MeetsTheBalancesAtAnyTolerance)
       for (const double field : {0., 0.5}) {
         const std::vector<Moments> before = op.compute_moments(batch);
         stepper.advance(batch, setup.step, {field}).require_converged();
-        EXPECT_LT(
-            conservation_error(setup.plasma, before, op.compute_moments(batch), setup.step * field),
-            1e-13);
+        EXPECT_LT(conservation_error(setup.plasma, before, op.compute_moments(batch),
+                                     {{0, 0, setup.step * field}}),
+                  1e-13);
       }
     }
 }

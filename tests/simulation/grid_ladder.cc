@@ -45,7 +45,7 @@ TEST_F(Ladder, SurveyFindsTheStatesAskedFor)
   for (std::size_t k = 0; k < states.size(); ++k) {
     const Footprint exact = make_footprint(states[k], setup.plasma.species[k % 2].mass);
     EXPECT_NEAR(prints[k].density / exact.density, 1, 1e-12);
-    EXPECT_NEAR(prints[k].drift, exact.drift, 1e-12 * std::sqrt(exact.mean_square()));
+    EXPECT_LT((prints[k].drift - exact.drift).norm(), 1e-12 * std::sqrt(exact.mean_square()));
     EXPECT_NEAR(prints[k].parallel_variance / exact.parallel_variance, 1, 1e-12);
     EXPECT_NEAR(prints[k].perpendicular_variance / exact.perpendicular_variance, 1, 1e-12);
   }
@@ -107,12 +107,9 @@ std::vector<int> grids_of(const Settings &settings)
 
 SpeciesSettings tungsten(const int charge, const double temperature)
 {
-  return {std::string("W").append(std::to_string(charge)),
+  return {{std::string("W").append(std::to_string(charge)), 1e16, temperature, temperature},
           3.05e-25,
-          1. * charge,
-          1e16,
-          temperature,
-          temperature};
+          1. * charge};
 }
 
 TEST(GridChoice, ChargeStatesShareAGridWhileTheyStayAlike)

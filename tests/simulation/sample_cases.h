@@ -10,12 +10,12 @@ inline constexpr double deuteron_mass = 3.3435837724e-27;
 
 inline SpeciesSettings electrons(const Profile &density, const Profile &temperature)
 {
-  return {"e", Constants::electron_mass, -1, density, temperature, temperature};
+  return {{"e", density, temperature, temperature}, Constants::electron_mass, -1};
 }
 
 inline SpeciesSettings deuterons(const Profile &density, const Profile &temperature)
 {
-  return {"D", deuteron_mass, 1, density, temperature, temperature};
+  return {{"D", density, temperature, temperature}, deuteron_mass, 1};
 }
 
 /// The case that the program would make of @p settings, with Q3 meshes from tests/data.

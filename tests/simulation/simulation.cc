@@ -135,7 +135,8 @@ TEST(ConservationMonitor, SeesTheDefectOfEachBalance)
   };
   // Density 4 to 5, momentum 0 to 10 of which the field gives 5, energy 12 to 20 with 5 likewise.
   ConservationMonitor monitor(plasma);
-  monitor.record(upload({4, 0, 1, 1}), upload({5, 1, 1, 1}), 1, 1 / Constants::elementary_charge);
+  monitor.record(upload({4, {}, 1, 1}), upload({5, {{0, 0, 1}}, 1, 1}), 1,
+                 {1 / Constants::elementary_charge});
   EXPECT_NEAR(monitor.errors().density, 1. / 4, 1e-15);
   EXPECT_NEAR(monitor.errors().momentum, 5. / 20, 1e-15);
   EXPECT_NEAR(monitor.errors().energy, 3. / 20, 1e-15);

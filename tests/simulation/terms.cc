@@ -41,6 +41,44 @@ struct Exchange
   }
 };
 
+/// Drag along y and diffusion along x + z, in cylindrical components.
+struct Stirring
+{
+  static constexpr double drag = 1e8, diffusion = 2e13;
+
+  KOKKOS_FUNCTION PointCoefficients operator()(const PhasePoint &p) const
+  {
+    const double c = p.v_x / p.v_perpendicular, s = p.v_y / p.v_perpendicular;
+    return {.diffusion_rr = diffusion * c * c,
+            .diffusion_rz = diffusion * c,
+            .diffusion_zz = diffusion,
+            .drag_r = drag * s,
+            .diffusion_r_phi = -diffusion * c * s,
+            .diffusion_phi_phi = diffusion * s * s,
+            .diffusion_phi_z = -diffusion * s,
+            .drag_phi = drag * c};
+  }
+};
+
+TEST(PointwiseTerm, HasAzimuthalPartsIn3V)
+{
+  const double mass = Constants::proton_mass, step = 1e-4, density = 1e18;
+  BatchStepper stepper({{{"H", mass, 1, 0}}, {{read_test_mesh("graded3_q2_l2"), 1.8e6}}});
+  BatchOperator &op = stepper.get_operator();
+  op.add_term(std::make_shared<PointwiseTerm<Stirring>>(Stirring()));
+  const Batch batch = initial_batch(op, {{density, 1000, 1000}});
+  const Moments old = op.compute_moments(batch)[0];
+  stepper.advance(batch, step).require_converged();
+  const Moments now = op.compute_moments(batch)[0];
+
+  // The values of f at the boundary set the tolerances.
+  const double kick = step * Stirring::drag, heat = mass * density * step * Stirring::diffusion;
+  EXPECT_LT((now.momentum_vector() * (1 / (mass * density * kick)) - Velocity{{0, 1, 0}}).norm(),
+            1e-3);
+  EXPECT_NEAR((now.parallel_energy - old.parallel_energy) / heat, 1, 1e-2);
+  EXPECT_NEAR((now.energy() - old.energy()) / (2 * heat + mass * density * kick * kick), 1, 1e-2);
+}
+
 TEST(PointwiseTerm, ReproducesTheFieldWithItsVertexAndTime)
 {
   const ReferenceCase setup = read_case("pair");

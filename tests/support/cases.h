@@ -43,7 +43,8 @@ inline ReferenceCase read_case(const std::string &name)
   result.plasma.corrections = false;
   for (const auto &grid : json["grids"])
     result.plasma.grids.push_back(
-        {read_test_mesh("graded_q" + json["degree"].dump() + "_l" + grid["levels"].dump()),
+        {read_test_mesh((json["dimension"] == 3 ? "graded3_q" : "graded_q") +
+                        json["degree"].dump() + "_l" + grid["levels"].dump()),
          grid["radius"]});
   for (const auto &s : json["species"]) {
     result.plasma.species.push_back({s["name"], s["mass"], s["charge"], s["grid"]});
@@ -52,12 +53,28 @@ inline ReferenceCase read_case(const std::string &name)
   return result;
 }
 
+/// Three species on two grids of different size, with no symmetry in their drifts.
+inline ReferenceCase skewed_3v_case(const MeshTables &mesh)
+{
+  return {.plasma = {{{"H", 1.67262192369e-27, 1, 0},
+                      {"D", 3.3435837724e-27, 1, 1},
+                      {"He", 6.6446573357e-27, 2, 1}},
+                     {{mesh, 1.7e6}, {mesh, 1.1e6}}},
+          .states = {{1e20, 900, 1100, 6e4, {-5e4, 3e4}},
+                     {5e19, 1000, 900, -2e4, {1e4, 4e4}},
+                     {1e19, 1500, 1600, 0, {3e4, 0}}},
+          .field = 10,
+          .step = 1e-4,
+          .n_steps = 1};
+}
+
 inline void append_scaled(std::vector<BiMaxwellian> &batch, const std::vector<BiMaxwellian> &states,
                           const double density_factor, const double temperature_factor)
 {
   for (const BiMaxwellian &s : states)
     batch.push_back({s.density * density_factor, s.parallel_temperature * temperature_factor,
-                     s.perpendicular_temperature * temperature_factor, s.drift});
+                     s.perpendicular_temperature * temperature_factor, s.drift,
+                     s.transverse_drift});
 }
 
 /// Densities × (1 + s/2) and temperatures × (1 + s/5), with s from −½ to ½.

@@ -20,7 +20,7 @@ inline double moment_error(const Moments &found, const Moments &expected, const 
   const double energy = expected.energy();
   double error = 0;
   keep_largest(error, found.density / expected.density - 1);
-  keep_largest(error, (found.momentum - expected.momentum) /
+  keep_largest(error, (found.momentum_vector() - expected.momentum_vector()).norm() /
                           std::sqrt(2 * mass * expected.density * energy));
   keep_largest(error, (found.parallel_energy - expected.parallel_energy) / energy);
   keep_largest(error, (found.perpendicular_energy - expected.perpendicular_energy) / energy);
@@ -30,22 +30,23 @@ inline double moment_error(const Moments &found, const Moments &expected, const 
 /// The largest relative defect of a density, the momentum or the energy at any vertex, over a step
 /// with the given step × field.
 inline double conservation_error(const Plasma &plasma, const std::vector<Moments> &before,
-                                 const std::vector<Moments> &after, const double impulse = 0)
+                                 const std::vector<Moments> &after, const Velocity &impulse = {})
 {
   double error = 0;
   for (std::size_t first = 0; first < before.size(); first += plasma.n_species()) {
-    double momentum = 0, energy = 0, momentum_scale = 0, energy_scale = 0;
+    Velocity momentum = {};
+    double energy = 0, momentum_scale = 0, energy_scale = 0;
     for (int a = 0; a < plasma.n_species(); ++a) {
       const Moments &old = before[first + a], &now = after[first + a];
       const double mass = plasma.species[a].mass;
-      const double kick = impulse * plasma.species[a].charge * Constants::elementary_charge;
+      const Velocity kick = impulse * (plasma.species[a].charge * Constants::elementary_charge);
       keep_largest(error, now.density / old.density - 1);
-      momentum += now.momentum - old.momentum - kick * now.density;
-      energy += now.energy() - old.energy() - kick * now.momentum / mass;
+      momentum = momentum + now.momentum_vector() - old.momentum_vector() - kick * now.density;
+      energy += now.energy() - old.energy() - kick * now.momentum_vector() / mass;
       momentum_scale += std::sqrt(2 * mass * old.density * old.energy());
       energy_scale += old.energy();
     }
-    keep_largest(error, momentum / momentum_scale);
+    keep_largest(error, momentum.norm() / momentum_scale);
     keep_largest(error, energy / energy_scale);
   }
   return error;

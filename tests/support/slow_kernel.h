@@ -1,17 +1,18 @@
 #pragma once
 
-#include <landau/matrix_free/quadrature.h>
+#include <support/slow_basis.h>
+
 #include <landau/physics/collision_kernel.h>
 
 namespace Landau::Testing
 {
 /// The mean over the azimuth of the Cartesian U(v − v'), for v = (r, 0, z), by Gauss rules on
 /// intervals that shrink towards the nearest point of the ring.
-inline PairTensors slow_pair_tensors(const double r, const double r_source, const double dz)
+inline RingTensors slow_ring_tensors(const double r, const double r_source, const double dz)
 {
   static const Quadrature1D rule = gauss_rule(14);
   const double width = std::hypot(r - r_source, dz) / std::sqrt(r * r_source);
-  PairTensors mean;
+  RingTensors mean;
   for (double end = Constants::pi; end > 0;) {
     const double begin = end > width ? end / 2 : 0;
     for (std::size_t k = 0; k < rule.points.size(); ++k) {
@@ -31,4 +32,27 @@ inline PairTensors slow_pair_tensors(const double r, const double r_source, cons
   }
   return mean;
 }
+
+/// What the value and the gradient of f at @p w add to D and K at @p v, in mesh coordinates.
+struct SlowTensors
+{
+  SlowTensors(const int dim, const Triple &v, const Triple &w)
+  {
+    const Triple u = {v[0] - w[0], v[1] - w[1], v[2] - w[2]};
+    const double length = std::hypot(u[0], u[1], u[2]);
+    if (length < 1e-12 * std::hypot(v[0], v[1], v[2]))
+      return;
+    if (dim == 2) {
+      const RingTensors ring = slow_ring_tensors(v[0], w[0], u[1]);
+      diffusion = {{{ring.rr, ring.rz}, {ring.rz, ring.zz}}};
+      drag = {{{ring.drag_rr, ring.rz}, {ring.drag_zr, ring.zz}}};
+      return;
+    }
+    for (int i = 0; i < 3; ++i)
+      for (int j = 0; j < 3; ++j)
+        drag[i][j] = diffusion[i][j] = ((i == j) - u[i] * u[j] / (length * length)) / length;
+  }
+
+  std::array<Triple, 3> diffusion = {}, drag = {};
+};
 } // namespace Landau::Testing

@@ -21,7 +21,7 @@ struct SoloTeam
   LANDAU_INLINE void for_each(const Function &function) const
   {
     // A GPU needs constant indices to use registers; a CPU needs code that fits its cache.
-    if constexpr (on_gpu || count <= 16) {
+    if constexpr (count <= (on_gpu ? 49 : 16)) {
       LANDAU_UNROLL
       for (int i = 0; i < count; ++i)
         function(i);

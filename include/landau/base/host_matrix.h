@@ -35,6 +35,19 @@ private:
   std::vector<double> entries;
 };
 
+HostMatrix operator*(const HostMatrix &a, const HostMatrix &b);
+
+/// Some columns of a matrix A, and the matrix Z with A ≈ A(:, columns) Z.
+struct ColumnSkeleton
+{
+  std::vector<int> columns;
+  HostMatrix interpolation;
+};
+
+/// By QR with column pivoting, up to the first pivot that is @p tolerance times the largest. The
+/// argument is the transpose of A.
+ColumnSkeleton find_column_skeleton(HostMatrix transposed, double tolerance);
+
 struct LowRankFactors
 {
   HostMatrix left;

@@ -125,13 +125,7 @@ public:
     return sum_in_lanes(n, term);
   }
 
-  LANDAU_INLINE bool any(const Mask mask) const
-  {
-    bool found = false;
-    for (int lane = 0; lane < lane_width; ++lane)
-      found = found || mask[lane] != 0;
-    return found;
-  }
+  LANDAU_INLINE bool any(const Mask mask) const { return in_any_lane(mask); }
 #endif
 
   template <class T>

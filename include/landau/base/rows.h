@@ -40,11 +40,13 @@ struct Columns
   /// A multiple of pack_width. It shrinks as the last vertices of a tile retire.
   int count = 0;
   int stride = 0;
+  /// The columns after these repeat the last vertex.
+  int n_vertices = 0;
 
   static Columns for_vertices(const int n_vertices)
   {
     const int count = round_up(n_vertices, pack_width);
-    return {count, count};
+    return {count, count, n_vertices};
   }
 };
 

@@ -119,6 +119,45 @@ LANDAU_INLINE Pack square_root(const Pack x)
   return make_simd([&](const int lane) { return std::sqrt(get_lane(x, lane)); });
 }
 
+/// 1 / √x³, for a double or a Pack.
+template <class Value>
+LANDAU_INLINE Value inverse_cubed_root(const Value x)
+{
+#ifdef __CUDA_ARCH__
+  const Value root = rsqrt(x);
+  return root * root * root;
+#else
+  if constexpr (std::is_arithmetic_v<Value>)
+    return 1 / (x * std::sqrt(x));
+  else
+    return 1 / (x * square_root(x));
+#endif
+}
+
+/// function(x) in each lane of a Pack, or for a double.
+template <class Value, class Function>
+LANDAU_INLINE Value map_lanes(const Value x, const Function &function)
+{
+  if constexpr (std::is_arithmetic_v<Value>)
+    return function(x);
+  else
+    return make_simd([&](const int lane) { return function(x[lane]); });
+}
+
+/// Whether a comparison holds in some lane.
+template <class Comparison>
+LANDAU_INLINE bool in_any_lane(const Comparison mask)
+{
+  if constexpr (std::is_arithmetic_v<Comparison>)
+    return mask;
+  else {
+    bool found = false;
+    for (int lane = 0; lane < lane_width; ++lane)
+      found = found || mask[lane] != 0;
+    return found;
+  }
+}
+
 /// For x < 709. It may be 0 where it would be below 1e-300.
 LANDAU_INLINE Pack exponential(const Pack x)
 {

@@ -2,6 +2,8 @@
 
 #include <landau/base/kokkos.h>
 
+#include <cmath>
+
 namespace Landau
 {
 /// A vector with @p dim components: numbers, SIMD values or, for a matrix, its rows.
@@ -14,6 +16,7 @@ struct Tensor
   LANDAU_INLINE const Number &operator[](const int d) const { return components[d]; }
 
   LANDAU_INLINE Number norm_square() const { return *this * *this; }
+  LANDAU_INLINE Number norm() const { return std::sqrt(norm_square()); }
 };
 
 template <class T>

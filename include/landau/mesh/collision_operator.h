@@ -29,9 +29,8 @@ struct MeshSpecies
 };
 
 /// The Landau collision operator on a deal.II space, as M ∂f/∂t = C(f).
-///
-/// The mesh coordinates x = (r, z) are (v_⊥, v_z) in each species' velocity unit. Both sides are
-/// weak forms on that mesh, with the weight 2πr: M_ij = ∫ φ_i φ_j 2πr dr dz.
+/// The mesh coordinates are (v_⊥, v_z) or (v_x, v_y, v_z) in each species' velocity unit. Both
+/// sides are weak forms on that mesh, in 2V with the weight 2πr: M_ij = ∫ φ_i φ_j 2πr dr dz.
 ///
 /// VectorType is dealii::LinearAlgebra::distributed::BlockVector<double> with a block per species,
 /// or, for one species, dealii::LinearAlgebra::distributed::Vector<double>. Vectors are of two
@@ -42,13 +41,13 @@ struct MeshSpecies
 ///   solve, call AffineConstraints::distribute() as usual.
 ///
 /// A vector that has its ghost values keeps them current.
-///
-/// All calls are collective. The vectors are distributed, but the work is not: every rank gathers
-/// them and solves the whole problem. A Kokkos::ScopeGuard must outlive this object.
+/// All calls are collective. Every rank gathers the vectors. On a large mesh the ranks share the
+/// fast sum, which is most of the work, and each does the rest in full. A Kokkos::ScopeGuard must
+/// outlive this object.
 template <int dim, class VectorType = dealii::LinearAlgebra::distributed::BlockVector<double>>
 class CollisionOperator
 {
-  static_assert(dim == 2, "Velocity space is axisymmetric, with the two coordinates (r, z).");
+  static_assert(dim == 2 || dim == 3, "Velocity space has the coordinates (r, z) or (x, y, z).");
 
 public:
   struct AdditionalData
@@ -59,6 +58,8 @@ public:
     bool corrections = true;
     /// For advance().
     BatchStepper::AdditionalData solver;
+    /// As in Plasma.
+    std::optional<double> sum_tolerance;
   };
 
   /// Throws an Error with the reason if make_tables() or Plasma::validate() refuses the space.

@@ -10,7 +10,8 @@
 
 namespace Landau
 {
-/// Writes functions on a 2V mesh as a VTU file, with the coordinates @p velocity_scale × (r, z).
+/// Writes functions on a velocity mesh as a VTU file, with @p velocity_scale times the mesh's
+/// coordinates.
 ///
 /// @p values holds the unknowns of one function for each of @p names. They are written as given, in
 /// single precision, so divide a Batch's F by @p velocity_scale³ to see f. Each cell is subdivided

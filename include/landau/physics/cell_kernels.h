@@ -38,15 +38,12 @@ struct BlockVectors
   DeviceView<const double *> src;
 };
 
-/// The kernels for all species on one mesh. Only they know the degree at compile time.
+/// The kernels for all species on one mesh. Only they know dimension and degree at compile time.
 class CellKernels
 {
 public:
   /// For mesh number @p mesh of @p discretization. Throws an Error if its degree was not compiled.
   static std::unique_ptr<CellKernels> create(const Discretization &discretization, int mesh);
-
-  /// The degrees that create() accepts.
-  static std::vector<int> compiled_degrees();
 
   virtual ~CellKernels() = default;
 
@@ -74,7 +71,7 @@ public:
                         const int *first_entries, Workspace<double> &work) const = 0;
 };
 
-/// Defined in cell_kernels.templates.h, and compiled once for each of LANDAU_DEGREES.
-template <int degree>
+/// Defined in cell_kernels.templates.h, and compiled once for each of LANDAU_KERNELS.
+template <int dim, int degree>
 std::unique_ptr<CellKernels> make_cell_kernels(const Discretization &discretization, int mesh);
 } // namespace Landau

@@ -7,7 +7,7 @@
 
 namespace Landau
 {
-template <int degree>
+template <int dim, int degree>
 class CellKernelsOfDegree : public CellKernels
 {
 public:
@@ -25,7 +25,7 @@ public:
                                    value = 1 / value;
                                  return values;
                                }())),
-        mesh_data{matrix_free.get_data<2, degree>(), discretization.data.species, species.data()}
+        mesh_data{matrix_free.get_data<dim, degree>(), discretization.data.species, species.data()}
   {
   }
 
@@ -99,7 +99,7 @@ public:
       return layouts[species[team.task]];
     }
 
-    BatchCellLoop<2, degree> loop;
+    BatchCellLoop<dim, degree> loop;
     const SpeciesLayout *layouts;
     const int *species;
   };
@@ -109,7 +109,8 @@ public:
   {
     LANDAU_INLINE void operator()(const PackTeam &team) const
     {
-      const KineticForm<is_general> functor(team, form, mesh.layout(team), mesh.species[team.task]);
+      const KineticForm<dim, is_general> functor(team, form, mesh.layout(team),
+                                                 mesh.species[team.task]);
       mesh.apply(team, mesh.block(team, dst), start, functor, mesh.block(team, src));
     }
 
@@ -127,9 +128,10 @@ public:
       const int a = mesh.species[team.task];
       const Lanes<const double> state = team.lanes(thermal).from(Thermal::n_rows * a);
       const Pack step = form.step_factor * team.lanes(form.step)[0];
-      const BalanceForm functor = {{team, form.coefficients, mesh.layout(team), a, step},
-                                   state[Thermal::drift],
-                                   1 / state[Thermal::parallel_variance]};
+      const BalanceForm<dim> functor = {
+          {team, form.coefficients, mesh.layout(team), a, step},
+          make_tensor<dim>([&](const int d) { return state[Thermal::drift + axis_of(dim, d)]; }),
+          1 / state[Thermal::parallel_variance]};
       mesh.apply(team, mesh.block(team, dst), {}, functor, mesh.block(team, maxwellians));
     }
 
@@ -172,7 +174,7 @@ public:
     }
 
     template <bool transpose = false>
-    LANDAU_INLINE FrozenForm<transpose> form(const Team &team) const
+    LANDAU_INLINE FrozenForm<dim, transpose> form(const Team &team) const
     {
       return {{}, {coefficients.points(team.vertex, mesh.layout(team)).data, lane_width}};
     }
@@ -213,9 +215,9 @@ public:
   LANDAU_INLINE static void collect(const SystemTeam &team, const MeshData &mesh,
                                     const Lanes<double> points, const Collector &collector)
   {
-    const FrozenForm<false> form = {{}, {points.data, lane_width}};
-    mesh.loop(team, MatrixEntries<FrozenForm<false>, const Collector &>{form, collector}, points,
-              points);
+    const FrozenForm<dim, false> form = {{}, {points.data, lane_width}};
+    mesh.loop(team, MatrixEntries<FrozenForm<dim, false>, const Collector &>{form, collector},
+              points, points);
   }
 
   struct Diagonal
@@ -289,9 +291,9 @@ private:
   MeshData mesh_data;
 };
 
-template <int degree>
+template <int dim, int degree>
 std::unique_ptr<CellKernels> make_cell_kernels(const Discretization &discretization, const int mesh)
 {
-  return std::make_unique<CellKernelsOfDegree<degree>>(discretization, mesh);
+  return std::make_unique<CellKernelsOfDegree<dim, degree>>(discretization, mesh);
 }
 } // namespace Landau

@@ -5,10 +5,15 @@
 namespace Landau
 {
 /// The rows of one point in CoefficientData::pointwise.
-namespace Pointwise
+struct Pointwise
 {
-inline constexpr int diffusion = 0, drag = 3, loss = 5, source = 6, n_rows = 7;
-}
+  LANDAU_INLINE explicit constexpr Pointwise(const int dim)
+      : drag(n_symmetric(dim)), loss(drag + dim), source(loss + 1), n_rows(source + 1)
+  {
+  }
+
+  int diffusion = 0, drag, loss, source, n_rows;
+};
 
 /// The coefficients of ∂F/∂t = ∇·(D ∇F − K F) − ν F + S in mesh coordinates, as the sum of three
 /// forms. One that no term uses is null and costs nothing.
@@ -17,9 +22,9 @@ struct CoefficientData
   /// Collision integrals (see SpeciesLayout::first_integral), and rows [species][D, K] of factors.
   /// They conserve density, momentum and energy.
   ConstVector integrals, factors;
-  /// For each species, a uniform K_z.
+  /// A uniform K, as rows [species][x, y, z].
   ConstVector acceleration;
-  /// Anything else, as rows [species][point][D_rr, D_rz, D_zz, K_r, K_z, ν, S].
+  /// Anything else, as rows [species][point][D, K, ν, S].
   ConstVector pointwise;
 };
 
@@ -49,12 +54,13 @@ public:
   /// Rows to add to.
   Vector acceleration()
   {
-    return own(sum.acceleration, acceleration_storage, discretization.data.n_species);
+    return own(sum.acceleration, acceleration_storage, 3 * discretization.data.n_species);
   }
 
   Vector pointwise()
   {
-    return own(sum.pointwise, pointwise_storage, Pointwise::n_rows * discretization.n_points);
+    return own(sum.pointwise, pointwise_storage,
+               Pointwise(discretization.data.dim).n_rows * discretization.n_points);
   }
 
   const CoefficientData &data() const { return sum; }

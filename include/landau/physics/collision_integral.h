@@ -5,15 +5,32 @@
 
 namespace Landau
 {
-/// The linear map from nodal values F on a source grid to ∫U F' or ∫U ∇'F' at the points of a
+/// The two integrals. D has the rows [point][symmetric_index()], and K the rows [point][direction].
+enum Part
+{
+  diffusion_part,
+  drag_part
+};
+
+constexpr int n_components(const int dim, const int part)
+{
+  return part == diffusion_part ? n_symmetric(dim) : dim;
+}
+
+/// Something for each Part.
+template <class T>
+using PerPart = std::array<T, 2>;
+
+/// The linear map from nodal values F on a source grid to ∫U F' and ∫U ∇'F' at the points of a
 /// target grid. F is a density in the source's coordinates; U and ∇' are in the target's.
 class CollisionIntegral
 {
 public:
   virtual ~CollisionIntegral() = default;
 
-  /// Adds the integral of @p src to @p sum. @p src is read before the call returns.
-  virtual void add_to(IntegralSum &sum, ConstVector src) const = 0;
+  /// Adds the integral of each of the @p sources that is not null to its sum. They are read before
+  /// the call returns.
+  virtual void add_to(PerPart<IntegralSum> &sums, const PerPart<ConstVector> &sources) const = 0;
 };
 
 /// How the sum over points treats the singularity of U.
@@ -28,31 +45,21 @@ enum class NearField
 };
 
 /// The geometry that fixes a CollisionIntegral.
-template <class Kernel>
 struct GridPair
 {
-  GridPair(const Kernel &kernel, const GridQuadrature &target, const GridQuadrature &source,
-           const double ratio, const NearField near_field)
-      : target(target), source(source),
-        interaction{kernel, ratio,
-                    near_field == NearField::smoothing
-                        ? 0.8 / (std::max(target.mesh.degree, source.mesh.degree) + 1)
-                        : 0}
-  {
-    if (near_field == NearField::self_term)
-      self_terms = compute_self_terms(kernel, target);
-  }
+  /// @p ratio is the source's velocity scale over the target's, and @p exponent is
+  /// Plasma::kernel_exponent. A @p skeleton speeds up the self term.
+  GridPair(const GridQuadrature &target, const GridQuadrature &source, double ratio,
+           NearField near_field, double exponent = -3, const BoxSkeleton *skeleton = nullptr);
 
-  PairTensors operator()(const int target_point, const int source_point) const
-  {
-    return !self_terms.empty() && target_point == source_point
-               ? self_terms[target_point]
-               : interaction(target.points[target_point], source.points[source_point]);
-  }
+  PairTensors<double> operator()(int target_point, int source_point) const;
 
   const GridQuadrature &target;
   const GridQuadrature &source;
-  PointInteraction<Kernel> interaction;
-  std::vector<PairTensors> self_terms;
+  double ratio;
+  Interaction interaction;
+  /// In the target's coordinates, but with their own weights.
+  PointCloud sources;
+  std::vector<SelfTerm> self_terms;
 };
 } // namespace Landau

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <landau/base/kokkos.h>
+#include <landau/base/simd.h>
 #include <landau/physics/constants.h>
-#include <landau/physics/grid_quadrature.h>
 
 #include <cmath>
 
@@ -29,13 +28,13 @@ struct AzimuthalMeans
 };
 
 /// The two 2 × 2 tensors of a pair. D is symmetric; K shares its rz and zz entries.
-struct PairTensors
+struct RingTensors
 {
   double rr = 0, rz = 0, zz = 0, drag_rr = 0, drag_zr = 0;
 };
 
 /// Any means that are symmetric in the two points give tensors that conserve momentum and energy.
-LANDAU_INLINE PairTensors make_pair_tensors(const AzimuthalMeans &mean, const double r,
+LANDAU_INLINE RingTensors make_ring_tensors(const AzimuthalMeans &mean, const double r,
                                             const double r_source, const double dz)
 {
   const double dr = r - r_source;
@@ -59,18 +58,19 @@ LANDAU_INLINE double ring_distance(const double r, const double r_source, const 
 struct CoulombKernel
 {
   /// U(s u) = s^homogeneity U(u), so one table serves all scales.
-  static constexpr int homogeneity = -1;
+  LANDAU_INLINE static double homogeneity() { return -1; }
   /// U depends on v − v' alone.
   static constexpr bool is_translation_invariant = true;
 
-  LANDAU_INLINE static double scalar(const double distance)
+  template <class Value>
+  LANDAU_INLINE static Value scalar(const Value distance_square)
   {
-    return 1 / (distance * distance * distance);
+    return inverse_cubed_root(distance_square);
   }
 
   /// Complete elliptic integrals of the parameter m = 4rr'/((r + r')² + dz²), by the
-  /// arithmetic-geometric mean with half differences c_n. In terms of
-  /// T = Σ_{n ≥ 1} 2^(n−1) (c_n/m)² nothing cancels as m → 0.
+  /// arithmetic-geometric mean with half differences c_n. In terms of T = Σ_{n ≥ 1} 2^(n−1)
+  /// (c_n/m)² nothing cancels as m → 0.
   LANDAU_INLINE static AzimuthalMeans average(const double r, const double r_source,
                                               const double dz)
   {
@@ -95,45 +95,21 @@ struct CoulombKernel
   }
 };
 
-/// The tensors between the points of two grids, in the target's coordinates.
-template <class Kernel>
-struct PointInteraction
+/// U = |u|^exponent (|u|² I − u u), in 3V. The exponent is 0 for Maxwell's molecules.
+struct PowerLawKernel
 {
-  LANDAU_INLINE PairTensors operator()(const GridPoint &target, const GridPoint &source) const
+  static constexpr bool is_translation_invariant = true;
+
+  LANDAU_INLINE double homogeneity() const { return exponent + 2; }
+
+  template <class Value>
+  LANDAU_INLINE Value scalar(const Value distance_square) const
   {
-    const double r = target.r, r_source = ratio * source.r, dz = target.z - ratio * source.z;
-    const double gap = ring_distance(r, r_source, dz, 0);
-    const double width = std::min(target.cell_width, ratio * source.cell_width);
-    const double delta = smoothing * width;
-    if (gap < 6.5 * delta)
-      return make_pair_tensors(smoothed_average(r, r_source, dz, delta), r, r_source, dz);
-    if (gap < 1e-10 * width)
-      return {};
-    return make_pair_tensors(kernel.average(r, r_source, dz), r, r_source, dz);
+    return exponent == 0 ? Value{} + 1 : map_lanes(distance_square, [&](const double x) {
+      return std::pow(x, exponent / 2);
+    });
   }
 
-  /// With U times erf x − (2/√π)(x − x³) exp(−x²), x = |u|/δ. The integrand is smooth and periodic,
-  /// so the midpoint rule converges exponentially once it resolves δ.
-  LANDAU_INLINE AzimuthalMeans smoothed_average(const double r, const double r_source,
-                                                const double dz, const double delta) const
-  {
-    const int n = 8 + static_cast<int>(4 * std::sqrt(r * r_source) / delta);
-    AzimuthalMeans mean;
-    for (int k = 0; k < n; ++k) {
-      const double angle = Constants::pi * (k + 0.5) / n;
-      const double distance = ring_distance(r, r_source, dz, angle), x = distance / delta;
-      const double cutoff =
-          x > 6.5 ? 1
-                  : std::erf(x) - 2 * std::numbers::inv_sqrtpi * x * (1 - x * x) * std::exp(-x * x);
-      mean.add(cutoff * kernel.scalar(distance) / n, angle);
-    }
-    return mean;
-  }
-
-  Kernel kernel;
-  /// The source's velocity scale over the target's.
-  double ratio;
-  /// δ over the smaller cell width. With 0, coincident points skip each other.
-  double smoothing;
+  double exponent;
 };
 } // namespace Landau

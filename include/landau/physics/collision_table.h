@@ -2,27 +2,28 @@
 
 #include <landau/physics/collision_integral.h>
 
-#include <array>
-#include <functional>
-
 namespace Landau
 {
 /// The integral as a product with a table that holds the kernel, the weights and the interpolation.
 ///
 /// Between grids of very different size the table has low rank and is stored as two factors. If
-/// both grids are symmetric under z → −z, the even and odd parts of F have a table of a quarter the
-/// size each. cuBLAS cannot join the two as it writes them, so that pays on a CPU only.
+/// both grids are symmetric in m mirrors, F splits into 2^m *classes*, each even or odd in each
+/// mirror, whose tables together are 2^m times smaller. cuBLAS cannot join the classes as it writes
+/// them, so in 2V that pays on a CPU only.
 class CollisionTable : public CollisionIntegral
 {
 public:
-  template <class Kernel>
-  explicit CollisionTable(const GridPair<Kernel> &pair, const bool use_mirror = !on_gpu)
-      : CollisionTable(pair.target, pair.source, pair.interaction.ratio, std::cref(pair),
-                       use_mirror)
-  {
-  }
+  static constexpr int max_classes = 8;
 
-  void add_to(IntegralSum &sum, ConstVector src) const override;
+  CollisionTable(const GridPair &pair, bool use_mirrors);
+
+  static bool mirrors_pay(const int dim) { return dim == 3 || !on_gpu; }
+
+  /// The numbers that a table holds at full rank.
+  static double n_entries(const GridQuadrature &target, const GridQuadrature &source,
+                          bool use_mirrors);
+
+  void add_to(PerPart<IntegralSum> &sums, const PerPart<ConstVector> &sources) const override;
 
   /// left × right, or left alone if right is empty.
   struct Factors
@@ -30,21 +31,24 @@ public:
     DeviceMatrix<double> left, right;
   };
 
-  /// An index and its image under z → −z.
-  struct MirrorPair
+  /// An index and its images. Bit b of an image's number says whether mirror b was applied.
+  struct Orbit
   {
-    int upper, lower;
+    int images[max_classes];
+    /// For unknowns, their column in each class's table, or −1 where they lie on a mirror in which
+    /// it is odd.
+    int columns[max_classes];
   };
 
 private:
-  CollisionTable(const GridQuadrature &target, const GridQuadrature &source, double ratio,
-                 const std::function<PairTensors(int, int)> &tensors, bool use_mirror);
+  void add_part(IntegralSum &sum, int part, ConstVector src) const;
 
-  /// For each Part: the whole table, or those of the even and the odd part.
-  std::array<std::vector<Factors>, 2> tables;
-  std::array<DeviceView<ButterflyRow *>, 2> butterflies;
-  /// Unknowns on z = 0 come last; they have no odd part.
-  DeviceView<MirrorPair *> dof_pairs;
-  int n_odd = 0;
+  /// For each class.
+  PerPart<std::vector<Factors>> tables;
+  DeviceView<Orbit *> dof_orbits, point_orbits;
+  /// For each component, a bit for each mirror in which it changes sign.
+  PerPart<std::vector<int>> parities;
+  /// With one mirror.
+  PerPart<DeviceView<ButterflyRow *>> butterflies;
 };
 } // namespace Landau

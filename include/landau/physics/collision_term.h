@@ -37,16 +37,29 @@ public:
                                 const Tile &tile, ConstVector maxwellians);
 
 private:
-  /// dst = the integral at the points of @p target, over the grids for which there are @p values.
-  void integrate(Vector dst, IntegralSum::Part part, const Discretization &discretization,
-                 const SpeciesLayout &target, const std::function<ConstVector(int grid)> &values,
-                 const Columns &columns);
+  /// An integral and what it is taken of on each grid. Either may be null.
+  struct Request
+  {
+    Vector dst;
+    std::function<ConstVector(int grid)> values;
+  };
+
+  /// At the points of @p target.
+  void integrate(const PerPart<Request> &requests, const Discretization &discretization,
+                 const SpeciesLayout &target, const Columns &columns);
+
+  /// A table if that fits, and else a TreeSum.
+  std::unique_ptr<CollisionIntegral> make_integral(const Plasma &plasma,
+                                                   const GridQuadrature &target,
+                                                   const GridQuadrature &source, double ratio,
+                                                   NearField near_field);
 
   /// Target mesh, source mesh, treatment of the near field, and ratio of scales.
   using Key = std::tuple<int, int, NearField, double>;
   std::map<Key, std::unique_ptr<CollisionIntegral>> cache;
   std::vector<std::vector<const CollisionIntegral *>> selected;
-  IntegralSum integral_sum;
+  std::optional<BoxSkeleton> skeleton;
+  PerPart<IntegralSum> integral_sums;
 
   /// Rows [species][D, K], and [species a][D, K][species b].
   Vector factors, weights;

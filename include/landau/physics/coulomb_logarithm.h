@@ -40,8 +40,9 @@ LANDAU_INLINE double nrl_coulomb_logarithm(const Population &a, const Population
     const double z = std::abs(a.is_electron() ? b.charge : a.charge);
     const double root_n = std::sqrt(per_cm3 * electron.density);
     const double t = electron.temperature;
-    value =
-        t > 10 * z * z ? 24 - std::log(root_n / t) : 23 - std::log(root_n * z / (t * std::sqrt(t)));
+    // The two formulas do not meet. The margin keeps round-off from choosing between them at 10 eV.
+    value = t > 10.000001 * z * z ? 24 - std::log(root_n / t)
+                                  : 23 - std::log(root_n * z / (t * std::sqrt(t)));
   } else {
     const double screening = per_cm3 * (a.density * a.charge * a.charge / a.temperature +
                                         b.density * b.charge * b.charge / b.temperature);

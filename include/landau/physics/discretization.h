@@ -12,25 +12,19 @@ struct SpeciesLayout
   int grid;
   int first_row, n_rows;
   int first_point, n_points;
-  /// Its first row in CoefficientData::integrals: 3 n_points rows of D, then 2 n_points of K.
+  /// Its first row in CoefficientData::integrals: the rows of D at all points, then those of K.
   int first_integral;
   double mass, charge;
   /// The variances of the narrowest Maxwellian that the mesh can show, and of one that fits it.
   double min_variance, nominal_variance;
 };
 
-/// The functions 1, z, z² and r² of the mesh coordinates, or something of each.
-struct Monomials
-{
-  static constexpr int count = 4;
-  double one, z, z_square, r_square;
-};
-
-/// Rows [species][4] that describe drifting bi-Maxwellians in mesh coordinates.
+/// Rows [species][6] that describe drifting bi-Maxwellians in mesh coordinates. The drift has a row
+/// for each Cartesian axis.
 namespace Thermal
 {
-inline constexpr int density = 0, drift = 1, parallel_variance = 2, perpendicular_variance = 3;
-inline constexpr int n_rows = 4;
+inline constexpr int density = 0, parallel_variance = 1, perpendicular_variance = 2, drift = 3;
+inline constexpr int n_rows = 6;
 
 /// Stands in for zero: far below any plasma, and far enough from underflow to be squared.
 inline constexpr double negligible_density = 1e-100;
@@ -43,7 +37,7 @@ public:
   /// Pointers to device memory.
   struct Data
   {
-    int n_species;
+    int dim, n_species;
     const SpeciesLayout *species;
     /// For each row, the monomials at its node and their integrals with its basis function.
     const Monomials *nodes, *integrals;
@@ -53,7 +47,7 @@ public:
 
   explicit Discretization(const Plasma &plasma);
 
-  /// Rows [species][4] of ∫F × monomial.
+  /// Rows [species][6] of ∫F × monomial.
   void compute_moments(Vector moments, ConstVector f, const Columns &columns) const;
 
   /// The same for a weak form, such as a residual.

@@ -26,21 +26,25 @@ struct TileAddress
 };
 
 /// A WeakForm without its source, for the vertices of a tile: all that the species blocks of its
-/// matrix depend on. It is stored for one SystemTeam after the other, with six rows for each point
+/// matrix depend on. It is stored for one SystemTeam after the other, with the rows of each point
 /// and then the diagonal.
 struct FrozenCoefficients
 {
-  /// The flux is D ∇F + V F, and the value is c F. All hold the factor 2πr.
-  static constexpr int diffusion = 0, velocity = 3, reaction = 5, rows_per_point = 6;
+  /// The flux is D ∇F + V F, and the value is c F. A point's rows are those of D, V and c, all with
+  /// the volume_factor().
+  LANDAU_INLINE static constexpr int rows_per_point(const int dim)
+  {
+    return n_symmetric(dim) + dim + 1;
+  }
 
   LANDAU_INLINE Lanes<double> points(const int vertex, const SpeciesLayout &layout) const
   {
-    return rows(vertex).from(rows_per_point * layout.first_point);
+    return rows(vertex).from(rows_per_point(dim) * layout.first_point);
   }
 
   LANDAU_INLINE Lanes<double> diagonal(const int vertex, const SpeciesLayout &layout) const
   {
-    return rows(vertex).from(rows_per_point * n_points + layout.first_row);
+    return rows(vertex).from(rows_per_point(dim) * n_points + layout.first_row);
   }
 
   LANDAU_INLINE Lanes<double> rows(const int vertex) const
@@ -50,6 +54,6 @@ struct FrozenCoefficients
   }
 
   double *data;
-  int n_points, n_rows;
+  int dim, n_points, n_rows;
 };
 } // namespace Landau

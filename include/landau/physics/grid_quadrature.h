@@ -1,52 +1,58 @@
 #pragma once
 
+#include <landau/base/host_matrix.h>
 #include <landau/matrix_free/mesh_tables.h>
+#include <landau/physics/velocity_space.h>
 
-#include <span>
 #include <vector>
 
 namespace Landau
 {
-/// A Gauss point of a 2V mesh.
+/// A Gauss point of a velocity mesh.
 struct GridPoint
 {
-  double r, z;
-  /// With the factor 2πr.
+  Velocity v;
+  /// With the volume_factor().
   double weight;
   /// The geometric mean of its cell's edges.
   double cell_width;
 };
 
-/// The basis function of an unknown at a point.
-struct BasisSample
+/// The basis functions that are not zero on a cell, with the hanging nodes resolved.
+struct CellBasis
 {
-  int dof;
-  double value, d_r, d_z;
+  std::vector<int> dofs;
+  /// As (point, dof), and as (dim × point + direction, dof).
+  HostMatrix values, gradients;
 };
 
-/// The Gauss points of a 2V mesh and the basis functions there, on the host, for building tables.
-/// Points are numbered cell by cell.
+/// The Gauss points of a velocity mesh and the basis functions there, on the host, for building
+/// tables. Points are numbered cell by cell.
 struct GridQuadrature
 {
   explicit GridQuadrature(const MeshTables &mesh);
 
   int n_points() const { return static_cast<int>(points.size()); }
 
-  /// An unknown may appear more than once, if nodes hang on it.
-  std::span<const BasisSample> samples_at(const int point) const
-  {
-    return {samples.data() + sample_starts[point], samples.data() + sample_starts[point + 1]};
-  }
+  CellBasis basis_of(int cell) const;
 
   MeshTables mesh;
   std::vector<GridPoint> points;
-  std::vector<int> sample_starts = {0};
-  std::vector<BasisSample> samples;
+  /// The 1D basis on the unit interval, as [point][node].
+  std::vector<double> shape_values, shape_slopes;
 
-  /// Images under z → −z. Both are empty unless the cells pair up under it.
-  std::vector<int> mirror_point, mirror_dof;
+  /// The images of points and unknowns when one coordinate changes its sign.
+  struct Mirror
+  {
+    std::vector<int> points, dofs;
+  };
 
-  /// The largest |r| or |z|, and the shortest edge.
+  /// For each direction. It is empty unless the cells pair up under it.
+  std::vector<Mirror> mirrors;
+
+  /// The corners of the bounding box.
+  Velocity low, high;
+  /// The largest coordinate in magnitude, and the shortest edge.
   double extent = 0;
   double min_cell_size = 0;
 };

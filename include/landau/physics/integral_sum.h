@@ -11,22 +11,11 @@ namespace Landau
 class IntegralSum
 {
 public:
-  enum class Part
-  {
-    /// Rows [point][rr, rz, zz].
-    diffusion,
-    /// Rows [point][r, z].
-    drag
-  };
-
-  static constexpr int n_components(const Part part) { return part == Part::diffusion ? 3 : 2; }
-
-  /// Begins a sum that finish() writes to @p dst. The sources have @p n_source_rows rows in all.
-  void start(Part part, Vector dst, int n_points, int n_source_rows, const Columns &columns);
-
+  /// Begins a sum of @p n_rows rows that finish() writes to @p dst. The sources have @p
+  /// n_source_rows rows in all.
+  void start(Vector dst, int n_rows, int n_source_rows, const Columns &columns);
   void finish();
 
-  Part part() const { return current_part; }
   const Columns &columns() const { return current_columns; }
 
   /// The result, to add to.
@@ -60,7 +49,6 @@ private:
   Vector push(Products &products, const DeviceMatrix<double> &table) const;
   void flush();
 
-  Part current_part = Part::diffusion;
   Columns current_columns;
   Vector dst;
   int n_rows = 0, capacity = 0;

@@ -4,10 +4,10 @@
 
 namespace Landau
 {
-/// Sets the density, momentum and energy of a correction z by adding M_a (α_a + β_a z + γ_a x²/2),
+/// Sets the density, momentum and energy of a correction z by adding M_a (α_a + β_a·x + γ_a x²/2),
 /// with M_a the Maxwellian of species a.
 ///
-/// A block with frozen coefficients damps these three moments at the species' own collision rate,
+/// A block with frozen coefficients damps these moments at the species' own collision rate,
 /// although only other species change them. So each species' moments are taken from the residual
 /// instead, through the friction and heat exchange between Maxwellians; and their totals are taken
 /// from the conservation laws, to round-off.
@@ -34,13 +34,15 @@ public:
     /// step × acceleration, unless the balances already hold it.
     ConstVector step, acceleration;
     double fraction;
-    /// Rows [species][4] of Monomials.
+    /// As in Plasma.
+    double kernel_exponent, reference_speed;
+    /// Rows [species][6] of Monomials.
     Vector old_moments, z_balance, x_balance, r_moments;
-    /// Rows [species][3][3]: LU factors of the balances of the three modes.
+    /// Rows [species][5][5]: LU factors of the balances of the modes. In 2V two of them are zero.
     Vector gram;
     /// Rows [friction, heat][species][species] of LU factors.
     Vector exchange;
-    /// Rows [α, β, γ][species].
+    /// Rows [α, β_x, β_y, β_z, γ][species].
     Vector amplitudes;
     Vector stiffness;
   };

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <landau/base/work_share.h>
 #include <landau/matrix_free/mesh_tables.h>
+#include <landau/physics/velocity_space.h>
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +22,7 @@ struct Species
   int grid = 0;
 };
 
-/// An axisymmetric velocity grid with coordinates x = (r, z).
+/// A velocity grid with the coordinates (r, z) of an axisymmetric f, or (x, y, z).
 struct VelocityGrid
 {
   MeshTables mesh;
@@ -44,6 +47,21 @@ struct Plasma
   /// species' Maxwellian; see doc/method.md.
   bool corrections = true;
 
+  /// Bounds the error of D and K, relative to their maxima, on grids that are too large for tables.
+  /// Without it, 1e-6 with corrections and 1e-8 without. 0 sums over all pairs of points.
+  std::optional<double> sum_tolerance;
+
+  /// In 3V, particles may collide by another power law than Coulomb's, whose exponent is −3. U is
+  /// then Landau's times (|u| / reference_speed)^(kernel_exponent + 3), with speeds in m/s.
+  double kernel_exponent = -3;
+  double reference_speed = 1;
+
+  /// Ranks that hold the same batch can share the sums on grids that are too large for tables.
+  WorkShare work_share = {};
+
+  int dimension() const { return grids.front().mesh.dim; }
+  bool is_coulomb() const { return kernel_exponent == -3; }
+
   int n_species() const { return static_cast<int>(species.size()); }
   int n_grids() const { return static_cast<int>(grids.size()); }
   const MeshTables &mesh_of(const int a) const { return grids[species[a].grid].mesh; }
@@ -66,6 +84,10 @@ struct BiMaxwellian
   double perpendicular_temperature = 0;
   /// Mean v_z in m/s.
   double drift = 0;
+  /// Mean v_x and v_y, in 3V.
+  std::array<double, 2> transverse_drift = {};
+
+  Velocity mean_velocity() const { return {{transverse_drift[0], transverse_drift[1], drift}}; }
 
   double temperature() const { return (parallel_temperature + 2 * perpendicular_temperature) / 3; }
 };
@@ -77,7 +99,13 @@ struct Moments
   double momentum = 0;
   double parallel_energy = 0;
   double perpendicular_energy = 0;
+  /// ∫m v_x f and ∫m v_y f, in 3V.
+  std::array<double, 2> transverse_momentum = {};
 
+  Velocity momentum_vector() const
+  {
+    return {{transverse_momentum[0], transverse_momentum[1], momentum}};
+  }
   double energy() const { return parallel_energy + perpendicular_energy; }
 
   /// The bi-Maxwellian with these moments, for particles of the given mass.

@@ -18,16 +18,20 @@ struct PhasePoint
   double time;
   /// The species' moments at the start of the step; the temperature is in eV.
   double density, drift, temperature;
+  /// In 2V these are v_perpendicular and 0.
+  double v_x, v_y;
 };
 
 /// The coefficients of ∂f/∂t = ∇·(D ∇f − K f) − ν f + S at a PhasePoint, in SI units, with r the
-/// perpendicular and z the parallel direction.
+/// perpendicular and z the parallel direction. One formula serves 2V and 3V.
 struct PointCoefficients
 {
   double diffusion_rr = 0, diffusion_rz = 0, diffusion_zz = 0;
   double drag_r = 0, drag_z = 0;
   double loss_rate = 0;
   double source = 0;
+  /// The parts along the azimuth ϕ, which do not act on the axisymmetric f of 2V.
+  double diffusion_r_phi = 0, diffusion_phi_phi = 0, diffusion_phi_z = 0, drag_phi = 0;
 };
 
 /// The term given by `KOKKOS_FUNCTION PointCoefficients operator()(const PhasePoint &) const`.
@@ -46,6 +50,7 @@ public:
     const Vector all_rows = sum.pointwise();
     const Formula coefficients_at = formula;
     const GridPoint *points = discretization.data.points;
+    const int dim = discretization.data.dim;
     for (int a = 0; a < discretization.data.n_species; ++a) {
       const SpeciesLayout species = discretization.species[a];
       for_each_index(
@@ -55,26 +60,42 @@ public:
             const int vertex = index % tile.columns.count;
             const ConstVector thermal = tile.thermal.from(Thermal::n_rows * a);
             const double s = tile.scales(species.grid, vertex);
+            const Velocity v = points[q].v;
+            const double r = std::sqrt(v[0] * v[0] + v[1] * v[1]);
             const PointCoefficients c = coefficients_at(PhasePoint{
-                .v_perpendicular = s * points[q].r,
-                .v_parallel = s * points[q].z,
+                .v_perpendicular = s * r,
+                .v_parallel = s * v[2],
                 .species = a,
                 .mass = species.mass,
                 .charge = species.charge,
                 .vertex = tile.index(0, vertex),
                 .time = tile.time(0, vertex),
                 .density = thermal(Thermal::density, vertex),
-                .drift = s * thermal(Thermal::drift, vertex),
+                .drift = s * thermal(Thermal::drift + 2, vertex),
                 .temperature = species.mass * s * s * thermal(Thermal::parallel_variance, vertex) /
-                               Constants::electron_volt});
-            const Vector rows = all_rows.from(Pointwise::n_rows * q);
-            rows(Pointwise::diffusion, vertex) += c.diffusion_rr / (s * s);
-            rows(Pointwise::diffusion + 1, vertex) += c.diffusion_rz / (s * s);
-            rows(Pointwise::diffusion + 2, vertex) += c.diffusion_zz / (s * s);
-            rows(Pointwise::drag, vertex) += c.drag_r / s;
-            rows(Pointwise::drag + 1, vertex) += c.drag_z / s;
-            rows(Pointwise::loss, vertex) += c.loss_rate;
-            rows(Pointwise::source, vertex) += c.source * s * s * s;
+                               Constants::electron_volt,
+                .v_x = s * v[0],
+                .v_y = s * v[1]});
+
+            // Row d has the components of Cartesian axis d along r, ϕ and z.
+            const double cosine = r > 0 ? v[0] / r : 1, sine = r > 0 ? v[1] / r : 0;
+            const Tensor<3, Velocity> axes = {
+                {{{cosine, -sine, 0}}, {{sine, cosine, 0}}, {{0, 0, 1}}}};
+            const Tensor<3, Velocity> diffusion = {
+                {{{c.diffusion_rr, c.diffusion_r_phi, c.diffusion_rz}},
+                 {{c.diffusion_r_phi, c.diffusion_phi_phi, c.diffusion_phi_z}},
+                 {{c.diffusion_rz, c.diffusion_phi_z, c.diffusion_zz}}}};
+            const Pointwise place(dim);
+            const Vector rows = all_rows.from(place.n_rows * q);
+            for (int i = 0; i < dim; ++i) {
+              const Velocity &axis = axes[axis_of(dim, i)];
+              for (int j = i; j < dim; ++j)
+                rows(place.diffusion + symmetric_index(dim, i, j), vertex) +=
+                    axis * diffusion * axes[axis_of(dim, j)] / (s * s);
+              rows(place.drag + i, vertex) += axis * Velocity{{c.drag_r, c.drag_phi, c.drag_z}} / s;
+            }
+            rows(place.loss, vertex) += c.loss_rate;
+            rows(place.source, vertex) += c.source * s * s * s;
           });
     }
   }

@@ -17,7 +17,7 @@ class SharedInverses
 public:
   explicit SharedInverses(const Discretization &discretization);
 
-  /// Whether all meshes are small enough for dense inverses.
+  /// Whether all meshes are small enough for dense inverses, and the kernel is the model's.
   static bool is_affordable(const Discretization &discretization);
 
   void reinit(const Tile &tile, ConstVector acceleration);

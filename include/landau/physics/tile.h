@@ -15,7 +15,7 @@ struct Tile
   Rows<const int> index;
   /// The step, and the time at its end, in s.
   ConstVector step, time;
-  /// E_z in V/m.
+  /// Rows [x, y, z], in V/m.
   ConstVector electric_field;
   /// For each grid, the velocity in m/s of unit length.
   ConstVector scales;

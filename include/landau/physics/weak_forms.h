@@ -2,19 +2,20 @@
 
 #include <landau/matrix_free/fe_evaluation.h>
 #include <landau/physics/cell_kernels.h>
-#include <landau/physics/constants.h>
 
 /// @file
 /// The point functors of the kinetic equation, for one species at a pack of vertices.
 
 namespace Landau
 {
-using Flux = Tensor<2, Pack>;
+template <int dim>
+using Flux = Tensor<dim, Pack>;
 
+template <int dim>
 struct Integrand
 {
   Pack value;
-  Flux flux;
+  Flux<dim> flux;
 };
 
 struct UsesValuesAndGradients
@@ -30,19 +31,25 @@ LANDAU_INLINE int point_index(const Evaluator *phi, const int q)
   return phi->get_current_cell_index() * Evaluator::n_q_points + q;
 }
 
-/// D g for the symmetric D whose entries rr, rz, zz start at @p diffusion.
-LANDAU_INLINE Flux diffusive_flux(const Lanes<const double> &diffusion, const Flux &g)
+template <int dim>
+LANDAU_INLINE Flux<dim> load_vector(const Lanes<const double> &rows)
 {
-  const Pack rz = diffusion[1];
-  return {{diffusion[0] * g[0] + rz * g[1], rz * g[0] + diffusion[2] * g[1]}};
+  return make_tensor<dim>([&](const int d) LANDAU_INLINE_LAMBDA { return rows[d]; });
 }
 
-LANDAU_INLINE Flux advective_flux(const Lanes<const double> &drag, const Pack f)
+/// D g for the symmetric D whose entries start at @p diffusion.
+template <int dim>
+LANDAU_INLINE Flux<dim> diffusive_flux(const Lanes<const double> &diffusion, const Flux<dim> &g)
 {
-  return {{drag[0] * f, drag[1] * f}};
+  return make_tensor<dim>([&](const int i) LANDAU_INLINE_LAMBDA {
+    return sum_of<dim>([&](const int j) LANDAU_INLINE_LAMBDA {
+      return diffusion[symmetric_index(dim, i, j)] * g[j];
+    });
+  });
 }
 
 /// step × (D ∇F − K F) of collisions.
+template <int dim>
 class CollisionFlux
 {
 public:
@@ -51,7 +58,7 @@ public:
   {
     if (coefficients.integrals) {
       diffusion = team.lanes(coefficients.integrals).from(layout.first_integral);
-      drag = diffusion.from(3 * layout.n_points);
+      drag = diffusion.from(n_symmetric(dim) * layout.n_points);
       diffusion_factor = step * team.lanes(coefficients.factors)[2 * species];
       drag_factor = -step * team.lanes(coefficients.factors)[2 * species + 1];
     }
@@ -59,10 +66,10 @@ public:
 
   LANDAU_INLINE bool exists() const { return diffusion.data != nullptr; }
 
-  LANDAU_INLINE Flux operator()(const int point, const Pack f, const Flux &gradient) const
+  LANDAU_INLINE Flux<dim> operator()(const int point, const Pack f, const Flux<dim> &gradient) const
   {
-    return diffusive_flux(diffusion.from(3 * point), gradient) * diffusion_factor +
-           advective_flux(drag.from(2 * point), drag_factor * f);
+    return diffusive_flux(diffusion.from(n_symmetric(dim) * point), gradient) * diffusion_factor +
+           load_vector<dim>(drag.from(dim * point)) * (drag_factor * f);
   }
 
 private:
@@ -72,7 +79,7 @@ private:
 
 /// Applies a WeakForm. Unless @p is_general, it has collision integrals and nothing pointwise, and
 /// its loop over points has no branch.
-template <bool is_general>
+template <int dim, bool is_general>
 class KineticForm : public UsesValuesAndGradients
 {
 public:
@@ -83,24 +90,30 @@ public:
         collisions(team, form.coefficients, layout, species, step)
   {
     if (form.coefficients.acceleration)
-      kick = step * team.lanes(form.coefficients.acceleration)[species];
+      kick = load_vector<n_kicks>(team.lanes(form.coefficients.acceleration)
+                                      .from(3 * species + first_drift_axis(dim))) *
+             step;
     if (is_general && form.coefficients.pointwise)
       pointwise =
-          team.lanes(form.coefficients.pointwise).from(Pointwise::n_rows * layout.first_point);
+          team.lanes(form.coefficients.pointwise).from(Pointwise(dim).n_rows * layout.first_point);
   }
 
-  /// What values and gradients are tested with at a point, but for the factor 2πr.
-  LANDAU_INLINE Integrand at(const int point, const Pack f, const Flux &gradient) const
+  /// What values and gradients are tested with at a point, but for the volume_factor().
+  LANDAU_INLINE Integrand<dim> at(const int point, const Pack f, const Flux<dim> &gradient) const
   {
     Pack value = mass * f;
-    Flux flux = !is_general || collisions.exists() ? collisions(point, f, gradient) : Flux{};
-    flux[1] -= kick * f;
+    Flux<dim> flux =
+        !is_general || collisions.exists() ? collisions(point, f, gradient) : Flux<dim>{};
+    LANDAU_UNROLL
+    for (int k = 0; k < n_kicks; ++k)
+      flux[dim - n_kicks + k] -= kick[k] * f;
     if (is_general && pointwise.data) {
-      const Lanes<const double> c = pointwise.from(Pointwise::n_rows * point);
-      flux = flux + (diffusive_flux(c.from(Pointwise::diffusion), gradient) +
-                     advective_flux(c.from(Pointwise::drag), -f)) *
+      constexpr Pointwise place(dim);
+      const Lanes<const double> c = pointwise.from(place.n_rows * point);
+      flux = flux + (diffusive_flux(c.from(place.diffusion), gradient) -
+                     load_vector<dim>(c.from(place.drag)) * f) *
                         step;
-      value += step * (c[Pointwise::loss] * f - (with_source ? c[Pointwise::source] : Pack{}));
+      value += step * (c[place.loss] * f - (with_source ? c[place.source] : Pack{}));
     }
     return {value, flux};
   }
@@ -108,42 +121,46 @@ public:
   template <class Evaluator>
   LANDAU_INLINE void operator()(Evaluator *phi, const int q) const
   {
-    const Integrand integrand = at(point_index(phi, q), phi->get_value(q), phi->get_gradient(q));
-    const double circumference = 2 * Constants::pi * phi->get_quadrature_point(q)[0];
-    phi->submit_value(integrand.value * circumference, q);
-    phi->submit_gradient(integrand.flux * circumference, q);
+    const Integrand<dim> integrand =
+        at(point_index(phi, q), phi->get_value(q), phi->get_gradient(q));
+    const double factor = volume_factor(dim, phi->get_quadrature_point(q)[0]);
+    phi->submit_value(integrand.value * factor, q);
+    phi->submit_gradient(integrand.flux * factor, q);
   }
 
 private:
+  static constexpr int n_kicks = 3 - first_drift_axis(dim);
+
   double mass;
   bool with_source;
-  Pack step, kick = {};
-  CollisionFlux collisions;
+  Pack step;
+  Flux<n_kicks> kick = {};
+  CollisionFlux<dim> collisions;
   Lanes<const double> pointwise = {};
 };
 
 /// Applies FrozenCoefficients, or the transpose of their matrix.
-template <bool transpose>
+template <int dim, bool transpose>
 struct FrozenForm : UsesValuesAndGradients
 {
   template <class Evaluator>
   LANDAU_INLINE void operator()(Evaluator *phi, const int q) const
   {
     const Lanes<const double> c =
-        points.from(FrozenCoefficients::rows_per_point * point_index(phi, q));
-    const Lanes<const double> velocity = c.from(FrozenCoefficients::velocity);
-    const Pack f = phi->get_value(q), value = c[FrozenCoefficients::reaction] * f;
-    const Flux gradient = phi->get_gradient(q);
-    const Flux flux = diffusive_flux(c.from(FrozenCoefficients::diffusion), gradient);
-    phi->submit_value(
-        transpose ? value + velocity[0] * gradient[0] + velocity[1] * gradient[1] : value, q);
-    phi->submit_gradient(transpose ? flux : flux + advective_flux(velocity, f), q);
+        points.from(FrozenCoefficients::rows_per_point(dim) * point_index(phi, q));
+    const Flux<dim> velocity = load_vector<dim>(c.from(n_symmetric(dim))),
+                    gradient = phi->get_gradient(q);
+    const Pack f = phi->get_value(q), value = c[n_symmetric(dim) + dim] * f;
+    const Flux<dim> flux = diffusive_flux(c, gradient);
+    phi->submit_value(transpose ? value + velocity * gradient : value, q);
+    phi->submit_gradient(transpose ? flux : flux + velocity * f, q);
   }
 
   Lanes<const double> points;
 };
 
 /// The collision term on a Maxwellian M, less the same with the exact ∇M = −(x − u) M / σ².
+template <int dim>
 struct BalanceForm
 {
   static constexpr unsigned evaluation_flags = EvaluationFlags::values | EvaluationFlags::gradients;
@@ -152,15 +169,15 @@ struct BalanceForm
   template <class Evaluator>
   LANDAU_INLINE void operator()(Evaluator *phi, const int q) const
   {
-    const Tensor<2, double> x = phi->get_quadrature_point(q);
+    const Tensor<dim, double> x = phi->get_quadrature_point(q);
     const Pack f = phi->get_value(q);
-    const Flux gradient_error =
-        phi->get_gradient(q) + Flux{{broadcast(x[0]), x[1] - drift}} * (f * inverse_variance);
+    const Flux<dim> gradient_error = phi->get_gradient(q) + (x - drift) * (f * inverse_variance);
     phi->submit_gradient(
-        collisions(point_index(phi, q), f, gradient_error) * (2 * Constants::pi * x[0]), q);
+        collisions(point_index(phi, q), f, gradient_error) * volume_factor(dim, x[0]), q);
   }
 
-  CollisionFlux collisions;
-  Pack drift, inverse_variance;
+  CollisionFlux<dim> collisions;
+  Flux<dim> drift;
+  Pack inverse_variance;
 };
 } // namespace Landau

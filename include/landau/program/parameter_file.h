@@ -22,6 +22,7 @@ public:
   ~ParameterFile();
 
   int degree() const;
+  int dimension() const;
 
   /// Also reads the profiles. Throws an Error if a species lacks a required value.
   Settings settings() const;

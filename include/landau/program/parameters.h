@@ -28,7 +28,8 @@ struct Parameter
 
 struct ParameterSection
 {
-  /// Empty for the top level. The section "Species" stands for "Species <name>" of each species.
+  /// Empty for the top level. The section "Species" stands for "Species <name>" of each species,
+  /// and "Component" likewise.
   std::string name;
   std::vector<Parameter> parameters;
 };

@@ -56,5 +56,12 @@ struct Conditions
   PerVertex electric_field;
   /// Time in s at the start of the step. Terms are evaluated at its end.
   PerVertex time;
+  /// E_x and E_y, in 3V.
+  std::array<PerVertex, 2> transverse_field = {};
+
+  LANDAU_INLINE Velocity field_at(const int vertex) const
+  {
+    return {{transverse_field[0](vertex), transverse_field[1](vertex), electric_field(vertex)}};
+  }
 };
 } // namespace Landau

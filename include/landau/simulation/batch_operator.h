@@ -33,11 +33,14 @@ public:
   /// scales. With Plasma::corrections it then calls match_moments().
   void initialize(const Batch &batch, std::span<const BiMaxwellian> states);
 
-  /// Multiplies each f by the a + b v_z + c v_z² + d v_⊥² that gives it the moments of @p states.
+  /// Multiplies each f by the a + b·v + c v_z² + d v_⊥² that gives it the moments of @p states.
   void match_moments(const Batch &batch, std::span<const BiMaxwellian> states);
 
   /// As [vertex][species], by the cells' Gauss rule.
   std::vector<Moments> compute_moments(const Batch &batch);
+
+  /// The bi-Maxwellians with those moments.
+  std::vector<BiMaxwellian> compute_states(const Batch &batch);
 
   /// dst = C(batch.f).
   void evaluate(const Values &dst, const Batch &batch, const Conditions &conditions = {});
@@ -47,7 +50,7 @@ public:
   void apply_jacobian(const Values &dst, const ConstValues &src, const Batch &batch,
                       const Conditions &conditions = {}, double mass_factor = 0, double factor = 1);
 
-  /// dst = M src, with the weight 2πr in mesh coordinates.
+  /// dst = M src, in mesh coordinates; in 2V with the weight 2πr.
   void apply_mass(const Values &dst, const ConstValues &src);
 
   /// Builds the collision tables for the ratios of scales in @p batch, which otherwise happens at

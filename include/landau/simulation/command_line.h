@@ -28,7 +28,8 @@ struct CommandLine
 
   /// Sets up the prepared case or checkpoint named by #input. Collective.
   std::unique_ptr<Simulation> load(const Stopwatch &stopwatch,
-                                   const SolverExtensions &available = {}) const;
+                                   const SolverExtensions &available = {},
+                                   const MeshRefiner &refiner = {}) const;
 
   Action action = Action::run;
   std::filesystem::path input;

@@ -32,6 +32,8 @@ public:
   VertexRange share(int n_vertices) const;
 
   double max(double value) const;
+  /// Replaces each value by its maximum over the ranks.
+  void maximize(std::span<double> values) const;
   double sum(double value) const;
 
   /// Runs @p work on all ranks. If it throws on any, all throw a CollectiveError with the message

@@ -11,7 +11,7 @@ struct ConservationErrors
   double density = 0;
   /// Of P = P_old + Δt E Σ q n, against Σ √(2 m n W) over the species.
   double momentum = 0;
-  /// Of W = W_old + Δt E J, with the current at the end of the step, against W.
+  /// Of W = W_old + Δt E·J, with the current at the end of the step, against W.
   double energy = 0;
 };
 
@@ -22,7 +22,7 @@ public:
   explicit ConservationMonitor(const Plasma &plasma);
 
   void record(const Footprints &before, const Footprints &after, double step,
-              const PerVertex &electric_field);
+              const Conditions &conditions);
 
   const ConservationErrors &errors() const { return largest; }
 

@@ -25,7 +25,9 @@ public:
     negative
   };
 
-  explicit GridCheck(const Plasma &plasma);
+  /// The moments and the peak of a species for which @p has_one_peak is false say nothing of its
+  /// reach and width.
+  explicit GridCheck(const Plasma &plasma, const std::vector<bool> &has_one_peak = {});
 
   /// The vertices of which some species has a fault, in ascending order.
   std::vector<int> find_faults(const Footprints &footprints) const;
@@ -35,10 +37,10 @@ public:
   std::string explain(const Footprints &footprints, int vertex,
                       const std::vector<bool> &movable) const;
 
-  /// A cell on the axis r = 0, in units of the grid's radius.
-  struct AxisCell
+  /// A cell in which a peak may lie, in units of the grid's radius. In 2V those are on the axis.
+  struct Cell
   {
-    double z_min, z_max;
+    Velocity low, high;
     /// The least standard deviation that it resolves.
     double resolution;
   };
@@ -47,7 +49,8 @@ private:
   std::vector<Species> species;
   /// Scales the limits on the shares at the edge and below zero.
   double leniency;
-  /// As (species, cell), padded with cells that resolve everything.
-  DeviceView<AxisCell **> cells;
+  /// As (species, cell), padded with cells that resolve everything. A species without one peak has
+  /// only those.
+  DeviceView<Cell **> cells;
 };
 } // namespace Landau

@@ -6,7 +6,7 @@
 
 namespace Landau
 {
-/// Gives the mesh on [0, 1] × [−1, 1] for a value of SpeciesSettings::grid_levels.
+/// Gives the mesh of radius 1 for a value of SpeciesSettings::grid_levels.
 using MeshMaker = std::function<MeshTables(std::optional<int> levels)>;
 
 /// Validates @p settings and gives each species a grid.

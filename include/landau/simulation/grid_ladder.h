@@ -7,9 +7,9 @@ namespace Landau
 {
 /// Keeps the grids of each vertex at the size of the species that live on them.
 ///
-/// A Maxwellian at rest wants the radius 5.5 √(T/m); drift and anisotropy ask for more. The default
-/// mesh holds temperatures from 0.85 to 1.3 times the one that it was sized for. A grid whose
-/// species have left that range moves to the nearest level of its ladder; see Batch.
+/// A Maxwellian at rest wants the radius 5.5 √(T/m); drift, anisotropy and a tail ask for more. The
+/// default mesh holds temperatures from 0.85 to 1.3 times the one that it was sized for. A grid
+/// whose species have left that range moves to the nearest level of its ladder; see Batch.
 ///
 /// A host code calls, between its steps,
 ///
@@ -32,7 +32,21 @@ public:
 
   /// Moves the grids that no longer fit @p footprints, and returns how many. Each f keeps its
   /// density, momentum and both energies to round-off.
-  int follow(const Batch &batch, const Footprints &footprints);
+  int follow(const Batch &batch, const Footprints &footprints)
+  {
+    return make_moves(batch, plan(footprints));
+  }
+
+  /// A change of level, on one grid of some vertices.
+  struct Move
+  {
+    int grid, shift;
+    std::vector<int> vertices;
+  };
+
+  /// The two halves of follow(). A mesh that adapts does so in between.
+  std::vector<Move> plan(const Footprints &footprints) const;
+  int make_moves(const Batch &batch, std::span<const Move> moves);
 
 private:
   const Plasma &plasma;

@@ -32,4 +32,8 @@ private:
   /// By grid and shift.
   std::map<std::pair<int, int>, Interpolation> interpolations;
 };
+
+/// Interpolates @p batch on the meshes of @p to. Each f keeps its density, momentum and both
+/// energies to round-off. The result shares the scales and levels of @p batch.
+Batch transfer_to_meshes(BatchOperator &to, BatchOperator &from, const Batch &batch);
 } // namespace Landau

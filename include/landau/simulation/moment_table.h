@@ -7,7 +7,7 @@
 namespace Landau
 {
 /// Starts moments.csv with its header.
-void start_moment_table(const std::filesystem::path &path);
+void start_moment_table(const std::filesystem::path &path, int dimension);
 
 /// Appends a row for each species at each vertex of @p batch. Numbers have 17 digits.
 void append_moments(const std::filesystem::path &path, BatchOperator &batch_operator,

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <landau/physics/plasma.h>
+#include <landau/simulation/bump.h>
+#include <landau/simulation/mesh_adaptation.h>
 #include <landau/solvers/status.h>
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <string>
@@ -18,6 +21,10 @@ struct Profile
   Profile(std::vector<double> values) : values(std::move(values)) {}
 
   bool is_uniform() const { return values.size() == 1; }
+  bool is_zero() const
+  {
+    return std::ranges::all_of(values, [](const double x) { return x == 0; });
+  }
   double operator()(const int vertex) const { return values[is_uniform() ? 0 : vertex]; }
 
   std::vector<double> values;
@@ -42,29 +49,59 @@ struct VertexRange
   }
 };
 
-/// A species, its initial state and its grid. Units are those of Species and BiMaxwellian.
-struct SpeciesSettings
+/// A part of an initial f: a drifting bi-Maxwellian, a ring or a shell; see Bump. Units are those
+/// of BiMaxwellian.
+struct Component
 {
   std::string name;
-  double mass = 0;
-  double charge = 0;
-
   Profile density;
   Profile parallel_temperature;
   Profile perpendicular_temperature;
   Profile drift;
+  /// Along x and y, in 3V.
+  std::array<Profile, 2> transverse_drift = {};
+  /// In m/s. At most one is not zero.
+  Profile ring_speed = {}, shell_speed = {};
 
-  /// In m/s. Without it the grid follows the temperature of each vertex.
-  std::optional<double> grid_radius;
-  /// Refinements of the graded mesh. Without it the grid has the default mesh.
-  std::optional<int> grid_levels;
-
-  BiMaxwellian initial_state(const int vertex) const
-  {
-    return {density(vertex), parallel_temperature(vertex), perpendicular_temperature(vertex),
-            drift(vertex)};
-  }
+  Bump bump(int vertex, double mass) const;
 };
+
+/// A species with the first component of its initial f, and its grid. Units are those of Species.
+struct SpeciesSettings : Component
+{
+  double mass = 0;
+  double charge = 0;
+
+  /// In m/s. Without it the grid follows each vertex's f.
+  std::optional<double> grid_radius = {};
+  /// Refinements of a graded mesh. Without it the mesh adapts.
+  std::optional<int> grid_levels = {};
+
+  std::vector<Component> further_components = {};
+
+  /// The text of a formula, and its function of the velocity in m/s; see set_formula(). Only the
+  /// text is stored.
+  std::string formula = {};
+  std::function<double(const Velocity &)> shape = {};
+
+  /// Whether f starts as one bi-Maxwellian.
+  bool is_maxwellian() const;
+
+  std::vector<Bump> bumps(int vertex) const;
+
+  /// The bi-Maxwellian with the moments of the initial f.
+  BiMaxwellian initial_state(int vertex) const;
+};
+
+/// Calls visit(label, component) for all components of @p species, with labels such as "D" and "D
+/// beam".
+template <class AnySpecies, class Visitor>
+void for_each_component(AnySpecies &species, const Visitor &visit)
+{
+  visit(species.name, species);
+  for (auto &component : species.further_components)
+    visit(species.name + " " + component.name, component);
+}
 
 /// The first solver that each vertex tries. The last two need Trilinos.
 enum class Solver
@@ -111,18 +148,27 @@ struct Settings
   std::vector<SpeciesSettings> species;
   /// E_z in V/m.
   Profile electric_field;
+  /// E_x and E_y, in 3V.
+  std::array<Profile, 2> transverse_field = {};
 
   /// See Plasma.
   std::optional<double> coulomb_logarithm;
   bool corrections = true;
+  std::optional<double> sum_tolerance;
 
   /// Whether species of nearly equal mass and temperature may share a grid that follows them.
   bool share_grids = true;
   /// Whether a state that its grid cannot hold stops the run; see GridCheck.
   bool check_grids = true;
 
+  AdaptationControl adaptation;
   TimeSettings time;
   OutputSettings output;
+
+  Velocity field_at(const int vertex) const
+  {
+    return {{transverse_field[0](vertex), transverse_field[1](vertex), electric_field(vertex)}};
+  }
 
   /// As [vertex][species].
   std::vector<BiMaxwellian> initial_states(const VertexRange &vertices) const;

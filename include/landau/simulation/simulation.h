@@ -1,6 +1,7 @@
 #pragma once
 
 #include <landau/simulation/batch_stepper.h>
+#include <landau/simulation/case_meshes.h>
 #include <landau/simulation/grid_check.h>
 #include <landau/simulation/grid_ladder.h>
 #include <landau/simulation/run_output.h>
@@ -10,7 +11,7 @@
 namespace Landau
 {
 /// The time loop of a Case, around a BatchStepper: it chooses steps, lets grids follow their
-/// species, checks each step and writes the results.
+/// species and adapts their meshes, checks each step and writes the results.
 ///
 /// Under MPI the ranks share the vertices, and all calls are collective.
 class Simulation
@@ -18,15 +19,18 @@ class Simulation
 public:
   /// Creates the initial state, or reads it from @p checkpoint if there is one, and makes room in
   /// the output directory. The root writes progress to @p log. Set-up is timed by @p stopwatch.
-  /// The settings choose among the @p available solvers of other libraries.
+  /// The settings choose among the @p available solvers of other libraries. Meshes adapt if there
+  /// is a @p refiner.
   Simulation(Case given_case, std::ostream &log,
              const std::optional<std::filesystem::path> &checkpoint = {},
-             const Stopwatch &stopwatch = {}, const SolverExtensions &available = {});
+             const Stopwatch &stopwatch = {}, const SolverExtensions &available = {},
+             const MeshRefiner &refiner = {});
 
+  /// With the meshes of the moment.
   const Case &get_case() const { return setup; }
 
-  /// For further terms.
-  BatchOperator &get_operator() { return stepper.get_operator(); }
+  /// The term must not rest on one mesh.
+  void add_term(const std::shared_ptr<Term> &term);
 
   /// Steps to the end time; call it once. If the step of a vertex does not converge, or leaves a
   /// state that its grid cannot hold, it writes what it has and throws a CollectiveError that
@@ -34,8 +38,23 @@ public:
   Summary run(Observer *observer = nullptr);
 
 private:
+  /// All that is built on the present meshes.
+  struct Tools
+  {
+    Tools(const Case &setup, const BatchStepper::AdditionalData &solvers);
+
+    BatchStepper stepper;
+    BatchOperator &batch_operator = stepper.get_operator();
+    Survey survey{batch_operator};
+    GridLadder ladder;
+    GridCheck grid_check;
+  };
+
   void create_initial_state();
   void describe_case() const;
+
+  /// Adapts the meshes and moves the grids.
+  void follow_species();
 
   /// Advances this rank's vertices, and fills #rejected before it throws on their account.
   void take_step(const StepControl::Step &step);
@@ -49,10 +68,10 @@ private:
   Communicator communicator;
   VertexRange share;
 
-  BatchStepper stepper;
-  Survey survey;
-  GridLadder ladder;
-  GridCheck grid_check;
+  BatchStepper::AdditionalData solvers;
+  std::vector<std::shared_ptr<Term>> terms;
+  CaseMeshes meshes;
+  std::unique_ptr<Tools> tools;
   ConservationMonitor monitor;
 
   Batch batch;

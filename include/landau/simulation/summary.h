@@ -27,6 +27,7 @@ struct Summary
   std::array<std::int64_t, 3> n_solved = {};
   std::int64_t n_evaluations = 0;
   std::int64_t n_grid_moves = 0;
+  int n_mesh_changes = 0;
 
   /// Why the run stopped early; empty if it did not.
   std::string failure;

@@ -11,33 +11,37 @@ struct Footprint
 {
   /// In m⁻³.
   double density = 0;
-  /// Mean v_z in m/s.
-  double drift = 0;
+  /// Mean velocity in m/s.
+  Velocity drift = {};
   /// T_∥/m and T_⊥/m in m²/s².
   double parallel_variance = 0;
   double perpendicular_variance = 0;
   /// The speed in m/s up to which the grid reaches in every direction.
   double grid_radius = 0;
-  /// v_z of the highest node, and the √(T/m) of a Maxwellian with this density and height, in m/s.
-  /// Unlike the moments, they see a cold core beneath a long tail.
-  double peak_position = 0;
+  /// The highest node, moved to the axis in 2V, and the √(T/m) of a Maxwellian with this density
+  /// and height, in m/s. Unlike the moments, they see a cold core beneath a long tail.
+  Velocity peak_position = {};
   double peak_width = 0;
   /// The share of ∫v²|f| that lies in the outer tenth of the grid.
   double edge_share = 0;
   /// ∫max(−f, 0) over ∫|f|.
   double negative_share = 0;
+  /// The half width in m/s of the box that holds all but 0.1% of the energy, in sixteenths of the
+  /// grid.
+  double tail_radius = 0;
 
   /// Mean v².
   LANDAU_INLINE double mean_square() const
   {
-    return drift * drift + parallel_variance + 2 * perpendicular_variance;
+    return drift.norm_square() + parallel_variance + 2 * perpendicular_variance;
   }
 
   /// The distance from the axes that f spans within @p n_widths standard deviations.
   LANDAU_INLINE double reach(const double n_widths) const
   {
-    return std::fmax(std::abs(drift) + n_widths * std::sqrt(parallel_variance),
-                     n_widths * std::sqrt(perpendicular_variance));
+    return std::fmax(std::abs(drift[2]) + n_widths * std::sqrt(parallel_variance),
+                     std::fmax(std::abs(drift[0]), std::abs(drift[1])) +
+                         n_widths * std::sqrt(perpendicular_variance));
   }
 };
 
@@ -56,7 +60,7 @@ LANDAU_INLINE double level_ratio(const int n_levels)
   return std::exp2(static_cast<double>(n_levels) / levels_per_octave);
 }
 
-/// The distance from the origin up to which @p mesh reaches in r, z and −z.
+/// The distance from the origin up to which @p mesh reaches along every axis.
 double inner_radius(const MeshTables &mesh);
 
 /// Measures the footprints of a batch in one pass over f, and leaves them on the device.
@@ -73,11 +77,13 @@ public:
   /// The linear functionals that one unknown enters, in mesh coordinates.
   struct Weights
   {
-    double one, z, z_squared, r_squared;
+    Monomials moments;
     /// Lumped weight of v², and the same if the node is near the edge.
     double lumped_square, edge_square;
-    /// The node's z.
-    double position;
+    /// See Footprint::peak_position.
+    Velocity position;
+    /// The sixteenth of the radius that the node lies in.
+    int shell;
   };
 
   struct SpeciesData

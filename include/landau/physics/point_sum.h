@@ -1,0 +1,78 @@
+#pragma once
+
+#include <landau/base/rows.h>
+#include <landau/base/work_share.h>
+#include <landau/physics/point_tree.h>
+
+namespace Landau
+{
+/// Σ_q U(v_p − v_q) a_q and Σ_q U(v_p − v_q) b_q at all targets p, for numbers a and vectors b at
+/// the sources.
+///
+/// With a skeleton this is a fast multipole method, in time and memory linear in the points.
+/// Distant boxes act through their skeletons, so one kernel that evaluates U afresh does near and
+/// far pairs alike. Without one it is the sum over all pairs.
+class PointSum
+{
+public:
+  /// The numbers of one site and one vertex: a, then b; and the sums with a, then those with b.
+  static constexpr int n_inputs = 4, n_outputs = 9, first_drag = 6;
+
+  /// The weights of the points are not used.
+  PointSum(const Interaction &interaction, const PointCloud &target_cloud,
+           const PointCloud &source_cloud, const BoxSkeleton *skeleton, WorkShare share = {});
+
+  /// How many vertices one call of sum() should take.
+  int group_size() const;
+
+  /// Room for the inputs of @p n_vertices vertices, as [vertex][site][input].
+  double *inputs(int n_vertices) const;
+
+  /// The outputs, as [vertex][site][output], for the inputs at the sites of the points.
+  const double *sum(int n_vertices) const;
+
+  /// The pairs of sites that one sum evaluates.
+  double n_pairs() const { return pair_count; }
+
+  /// A PointTree in device memory.
+  struct Tree
+  {
+    Tree() = default;
+    explicit Tree(const PointTree &tree);
+
+    int n_sites() const { return sites.extent_int(0); }
+
+    DeviceView<PointTree::Node *> nodes;
+    DeviceView<GridPoint *> sites;
+    DeviceView<int *> site_of_point, node_of_site;
+    DeviceView<double *> transfers;
+    /// The first site of each level, and then their number.
+    std::vector<int> level_starts;
+  };
+
+  Tree targets, sources;
+
+  /// Some sites of one node, which share a Pack.
+  struct Task
+  {
+    int first_site, n_sites;
+    /// Its part of the ranges.
+    int begin, end;
+  };
+
+  /// Some source sites.
+  struct Range
+  {
+    int begin, end;
+  };
+
+private:
+  Interaction interaction;
+  WorkShare share;
+  DeviceView<Task *> tasks;
+  DeviceView<Range *> ranges;
+  double pair_count = 0;
+  mutable Workspace<double> input_storage{"Landau::PointSum::inputs"},
+      output_storage{"Landau::PointSum::outputs"};
+};
+} // namespace Landau
