@@ -1,15 +1,18 @@
-foreach(step step-1 step-2 step-3)
+foreach(step step-1 step-2 step-3 step-4)
   add_subdirectory(${step})
   landau_enable_warnings(${step})
 endforeach()
 
-# A tutorial checks its own result. step-1 and step-3 use the precompiled Q3.
+# A tutorial checks its own result. All but step-2 use precompiled degrees.
 if(LANDAU_BUILD_TESTS)
   include(${PROJECT_SOURCE_DIR}/cmake/mpi_test.cmake)
   if(3 IN_LIST LANDAU_DEGREES)
     landau_add_mpi_test(step-1 1 tutorials)
     landau_add_mpi_test(step-1 2 tutorials)
     landau_add_mpi_test(step-3 2 tutorials)
+  endif()
+  if(2 IN_LIST LANDAU_DEGREES_3V AND 4 IN_LIST LANDAU_DEGREES)
+    landau_add_mpi_test(step-4 1 tutorials)
   endif()
   landau_add_mpi_test(step-2 2 tutorials)
 endif()
