@@ -201,7 +201,7 @@ const double *PointSum::sum(const int n_vertices) const
   run(std::integral_constant<int, 1>(), n_vertices - n_vertices % block_size,
       n_vertices % block_size);
   if (share.n_ranks > 1) {
-    // One rank has each entry, so the sum is exact.
+    
     std::vector<double> values = to_host(all);
     share.sum(values);
     copy_to_device(out, values.data(), values.size());
