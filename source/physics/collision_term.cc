@@ -7,7 +7,7 @@ namespace Landau
 {
 namespace
 {
-/// 512 MiB. In 2V a value of the kernel costs so much that twice that pays.
+/// 512 MiB.
 constexpr double max_table_entries = 1 << 26;
 
 /// The sets of weights of the balance: those of D and K, that of K over σ_b², and that times each
@@ -146,8 +146,7 @@ std::unique_ptr<CollisionIntegral> CollisionTerm::make_integral(const Plasma &pl
 {
   const int dim = plasma.dimension();
   const bool use_mirrors = CollisionTable::mirrors_pay(dim);
-  if (CollisionTable::n_entries(target, source, use_mirrors) <=
-      (dim == 2 ? 2 : 1) * max_table_entries)
+  if (CollisionTable::n_entries(target, source, use_mirrors) <= max_table_entries)
     return std::make_unique<CollisionTable>(
         GridPair(target, source, ratio, near_field, plasma.kernel_exponent), use_mirrors);
 

@@ -9,6 +9,9 @@ constexpr int n_inputs = PointSum::n_inputs, n_outputs = PointSum::n_outputs;
 /// Vertices that share one evaluation of U, if there are that many.
 constexpr int block_size = 4;
 
+/// Pairs of nodes whose inputs and outputs stay in cache.
+constexpr int max_group_size = 64;
+
 /// Gives the skeletons on the sites from @p begin to @p end the inputs of their children.
 void gather_children(const PointSum::Tree &tree, double *inputs, const int begin, const int end,
                      const int n_vertices)
@@ -61,56 +64,135 @@ void add_parents(const PointSum::Tree &tree, double *outputs, const int begin, c
       });
 }
 
+/// The first @p n_sites of @p sites as lanes. Idle lanes repeat the first.
+LANDAU_INLINE TargetPoint<Pack> load_targets(const GridPoint *sites, const int n_sites)
+{
+  const auto site = [&](const int lane) -> const GridPoint & {
+    return sites[lane < n_sites ? lane : 0];
+  };
+  return {make_tensor<3>([&](const int d) {
+            return make_simd([&](const int lane) { return site(lane).v[d]; });
+          }),
+          make_simd([&](const int lane) { return site(lane).cell_width; })};
+}
+
+template <int dim>
+LANDAU_INLINE void add_diffusion(Pack (&sums)[n_outputs], const PairTensors<Pack> &u,
+                                 const double *in)
+{
+  LANDAU_UNROLL
+  for (int c = 0; c < n_symmetric(dim); ++c)
+    sums[c] += u.diffusion[c] * in[0];
+}
+
+template <int dim>
+LANDAU_INLINE void add_drag(Pack (&sums)[n_outputs], const PairTensors<Pack> &u, const double *in)
+{
+  // In 3V the two tensors are the same, which saves loads.
+  LANDAU_UNROLL
+  for (int i = 0; i < dim; ++i)
+    sums[PointSum::first_drag + i] += sum_of<dim>([&](const int j) LANDAU_INLINE_LAMBDA {
+      return (dim == 3 ? u.diffusion[symmetric_index(dim, i, j)] : u.drag[dim * i + j]) * in[1 + j];
+    });
+}
+
+LANDAU_INLINE void add_lanes(double *outputs, const Pack (&sums)[n_outputs], const int n_sites)
+{
+  LANDAU_UNROLL
+  for (int lane = 0; lane < lane_width; ++lane)
+    if (lane < n_sites) {
+      LANDAU_UNROLL
+      for (int k = 0; k < n_outputs; ++k)
+        outputs[lane * n_outputs + k] += get_lane(sums[k], lane);
+    }
+}
+
+/// What the kernels below read and write.
+struct Arrays
+{
+  LANDAU_INLINE const double *input(const std::ptrdiff_t vertex, const int site) const
+  {
+    return inputs + (vertex * n_sources + site) * n_inputs;
+  }
+  LANDAU_INLINE double *output(const std::ptrdiff_t vertex, const int site) const
+  {
+    return outputs + (vertex * n_targets + site) * n_outputs;
+  }
+
+  int n_targets, n_sources;
+  const GridPoint *targets, *sources;
+  const double *inputs;
+  double *outputs;
+};
+
 /// The sums of one Task for @p n_block vertices, with its sites as lanes.
 template <class Pair, int n_block>
 struct SumPairs
 {
   LANDAU_INLINE void operator()(const int index) const
   {
-    constexpr int dim = Pair::dim;
     const PointSum::Task task = tasks[index % n_tasks];
-    const std::ptrdiff_t first_vertex = index / n_tasks * n_block;
-    const auto site = [&](const int lane) -> const GridPoint & {
-      return targets[task.first_site + (lane < task.n_sites ? lane : 0)];
-    };
-    const TargetPoint<Pack> target = {
-        make_tensor<3>([&](const int d) {
-          return make_simd([&](const int lane) { return site(lane).v[d]; });
-        }),
-        make_simd([&](const int lane) { return site(lane).cell_width; })};
-
+    const int vertex = first_vertex + index / n_tasks * n_block;
+    const TargetPoint<Pack> target = load_targets(arrays.targets + task.first_site, task.n_sites);
     Pack sums[n_block][n_outputs] = {};
     for (int r = task.begin; r < task.end; ++r)
-      for (std::ptrdiff_t q = ranges[r].begin, end = ranges[r].end; q < end; ++q) {
-        const PairTensors<Pack> u = pair(target, sources[q]);
+      for (int q = ranges[r].begin, end = ranges[r].end; q < end; ++q) {
+        const PairTensors<Pack> u = pair(target, arrays.sources[q]);
         LANDAU_UNROLL
         for (int b = 0; b < n_block; ++b) {
-          const double *in = inputs + ((first_vertex + b) * n_sources + q) * n_inputs;
-          LANDAU_UNROLL
-          for (int c = 0; c < n_symmetric(dim); ++c)
-            sums[b][c] += u.diffusion[c] * in[0];
-          LANDAU_UNROLL
-          for (int c = 0; c < dim * dim; ++c)
-            sums[b][PointSum::first_drag + c / dim] += u.drag[c] * in[1 + c % dim];
+          add_diffusion<Pair::dim>(sums[b], u, arrays.input(vertex + b, q));
+          add_drag<Pair::dim>(sums[b], u, arrays.input(vertex + b, q));
         }
       }
-
     LANDAU_UNROLL
-    for (int k = 0; k < n_block * n_outputs; ++k) {
-      const Pack sum = sums[k / n_outputs][k % n_outputs];
-      for (int lane = 0; lane < task.n_sites; ++lane)
-        outputs[((first_vertex + k / n_outputs) * n_targets + task.first_site + lane) * n_outputs +
-                k % n_outputs] = get_lane(sum, lane);
+    for (int b = 0; b < n_block; ++b)
+      add_lanes(arrays.output(vertex + b, task.first_site), sums[b], task.n_sites);
+  }
+
+  Pair pair;
+  Arrays arrays;
+  int first_vertex, n_tasks;
+  const PointSum::Task *tasks;
+  const PointSum::Range *ranges;
+};
+
+/// The sums of a Pack of target sites in all pairs of a Group, whose targets differ.
+template <class Pair>
+struct SumGroup
+{
+  /// The values of U for so many sources stay in the first cache.
+  static constexpr int chunk_size = 64;
+
+  LANDAU_INLINE void operator()(const int index) const
+  {
+    const int site = index * lane_width, n_sites = group.n_targets - site;
+    const PointSum::NodePair *members = node_pairs + group.first;
+    const TargetPoint<Pack> target =
+        load_targets(arrays.targets + members[0].target + site, n_sites);
+    for (int first = 0; first < group.n_sources; first += chunk_size) {
+      const int count = std::min(int{chunk_size}, group.n_sources - first);
+      PairTensors<Pack> u[chunk_size];
+      for (int q = 0; q < count; ++q)
+        u[q] = pair(target, arrays.sources[members[0].source + first + q]);
+      for (int vertex = 0; vertex < n_vertices; ++vertex)
+        for (int m = 0; m < group.size; ++m) {
+          const double *in = arrays.input(vertex, members[m].source + first);
+          Pack sums[n_outputs] = {};
+          // One loop would need more than 16 registers.
+          for (int q = 0; q < count; ++q)
+            add_diffusion<Pair::dim>(sums, u[q], in + q * n_inputs);
+          for (int q = 0; q < count; ++q)
+            add_drag<Pair::dim>(sums, u[q], in + q * n_inputs);
+          add_lanes(arrays.output(vertex, members[m].target + site), sums, n_sites);
+        }
     }
   }
 
   Pair pair;
-  int n_tasks, n_targets, n_sources;
-  const PointSum::Task *tasks;
-  const PointSum::Range *ranges;
-  const GridPoint *targets, *sources;
-  const double *inputs;
-  double *outputs;
+  Arrays arrays;
+  int n_vertices;
+  PointSum::Group group;
+  const PointSum::NodePair *node_pairs;
 };
 } // namespace
 
@@ -139,11 +221,29 @@ PointSum::PointSum(const Interaction &interaction, const PointCloud &target_clou
   targets = Tree(target_tree);
   sources = Tree(source_tree);
 
+  std::vector<std::vector<int>> lists =
+      pair_nodes(target_tree, source_tree, interaction.smoothed_distance());
   int n_tasks = 0;
+  std::vector<NodePair> host_pairs;
+  // A GPU's threads have no room for the values of U.
+  for (const NodePairs &pairs :
+       on_gpu ? std::vector<NodePairs>()
+              : extract_repeated_pairs(interaction.dim, target_tree, source_tree, lists))
+    for (std::size_t k = 0; k < pairs.size(); ++k) {
+      const PointTree::Node &target = target_tree.nodes[pairs[k].first],
+                            &source = source_tree.nodes[pairs[k].second];
+      if (k % max_group_size == 0 && n_tasks++ % share.n_ranks == share.rank)
+        groups.push_back(
+            {target.n_sites, source.n_sites, static_cast<int>(host_pairs.size()),
+             static_cast<int>(std::min<std::size_t>(max_group_size, pairs.size() - k))});
+      host_pairs.push_back({target.first_site, source.first_site});
+      pair_count += 1. * target.n_sites * source.n_sites;
+    }
+  node_pairs = to_device("Landau::PointSum::node_pairs", host_pairs);
+
   std::vector<Task> host_tasks;
   std::vector<Range> host_ranges;
-  const std::vector<std::vector<int>> lists =
-      pair_nodes(target_tree, source_tree, interaction.smoothed_distance());
+
   for (std::size_t t = 0; t < lists.size(); ++t) {
     const PointTree::Node &node = target_tree.nodes[t];
     const int begin = static_cast<int>(host_ranges.size());
@@ -183,25 +283,24 @@ const double *PointSum::sum(const int n_vertices) const
     gather_children(sources, in, sources.level_starts[level], sources.level_starts[level + 1],
                     n_vertices);
 
-  const auto run = [&]<int n_block>(std::integral_constant<int, n_block>,
-                                    const std::ptrdiff_t first, const int n_blocks) {
-    interaction.visit([&]<class Pair>(const Pair &pair) {
-      for_each_index("Landau::PointSum::sum_pairs", tasks.extent_int(0) * n_blocks,
-                     SumPairs<Pair, n_block>{pair, tasks.extent_int(0), targets.n_sites(),
-                                             sources.n_sites(), tasks.data(), ranges.data(),
-                                             targets.sites.data(), sources.sites.data(),
-                                             in + first * sources.n_sites() * n_inputs,
-                                             out + first * targets.n_sites() * n_outputs});
-    });
-  };
   const DeviceView<double *> all(out, std::size_t{n_outputs} * n_vertices * targets.n_sites());
-  if (share.n_ranks > 1)
-    Kokkos::deep_copy(all, 0.);
-  run(std::integral_constant<int, block_size>(), 0, n_vertices / block_size);
-  run(std::integral_constant<int, 1>(), n_vertices - n_vertices % block_size,
-      n_vertices % block_size);
+  Kokkos::deep_copy(ExecutionSpace(), all, 0.);
+  const Arrays arrays = {
+      targets.n_sites(), sources.n_sites(), targets.sites.data(), sources.sites.data(), in, out};
+  interaction.visit([&]<class Pair>(const Pair &pair) {
+    const int n_tasks = tasks.extent_int(0), rest = n_vertices % block_size;
+    for_each_index(
+        "Landau::PointSum::sum_pairs", n_tasks * (n_vertices / block_size),
+        SumPairs<Pair, block_size>{pair, arrays, 0, n_tasks, tasks.data(), ranges.data()});
+    for_each_index(
+        "Landau::PointSum::sum_pairs", n_tasks * rest,
+        SumPairs<Pair, 1>{pair, arrays, n_vertices - rest, n_tasks, tasks.data(), ranges.data()});
+    for (const Group &group : groups)
+      for_each_index("Landau::PointSum::sum_group",
+                     round_up(group.n_targets, lane_width) / lane_width,
+                     SumGroup<Pair>{pair, arrays, n_vertices, group, node_pairs.data()});
+  });
   if (share.n_ranks > 1) {
-    
     std::vector<double> values = to_host(all);
     share.sum(values);
     copy_to_device(out, values.data(), values.size());

@@ -1,5 +1,7 @@
 #include <landau/physics/point_tree.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 
@@ -51,14 +53,51 @@ double width(const Node &node)
 {
   return node.high[2] - node.low[2];
 }
+
+/// The part of @p v that U does not depend on, if source and target share it.
+Velocity free_shift(const int dim, const Velocity &v)
+{
+  return dim == 3 ? v : Velocity{{0, 0, v[2]}};
+}
+
+/// Nodes have the same number if one's sites are the other's, shifted.
+struct Pattern
+{
+  int number;
+  /// Lengths that differ by less are the same.
+  double resolution;
+  Velocity shift;
+};
+
+std::vector<Pattern> find_patterns(const int dim, const PointTree &tree)
+{
+  std::map<std::vector<double>, int> numbers;
+  std::vector<Pattern> patterns;
+  for (const Node &node : tree.nodes) {
+    const double resolution =
+        std::exp2(std::round(std::log2(width(node) + node.cell_width + 1e-30)) - 38);
+    const Velocity shift = free_shift(dim, tree.sites[node.first_site].v);
+    std::vector<double> key = {resolution};
+    for (const GridPoint &site : std::span(tree.sites).subspan(node.first_site, node.n_sites))
+      for (const double length :
+           {site.v[0] - shift[0], site.v[1] - shift[1], site.v[2] - shift[2], site.cell_width})
+        key.push_back(std::round(length / resolution));
+    patterns.push_back(
+        {numbers.try_emplace(std::move(key), numbers.size()).first->second, resolution, shift});
+  }
+  return patterns;
+}
 } // namespace
 
 PointTree::PointTree(const int dim, const PointCloud &cloud, const BoxSkeleton *skeleton)
     : site_of_point(cloud.points.size())
 {
-  // A cube from the lowest corner on, so that boxes follow the cells of a mesh.
+  // A cube of 2^k cells from the lowest corner on, so that boxes follow the cells of a mesh.
   const Velocity size = cloud.high - cloud.low;
-  const double half_width = std::max({size[0], size[1], size[2]}) / 2;
+  double half_width = std::max({size[0], size[1], size[2]}) / 2;
+  if (const double cell = std::ranges::max(cloud.points, {}, &GridPoint::cell_width).cell_width;
+      cell > 0)
+    half_width = cell * std::exp2(std::ceil(std::log2(half_width / cell) - 1e-9));
   const Velocity diagonal = {{1, dim == 3 ? 1. : 0., 1}};
   std::vector<Box> boxes = {
       {cloud.low + half_width * diagonal, half_width, -1, std::vector<int>(cloud.points.size())}};
@@ -142,5 +181,33 @@ std::vector<std::vector<int>> pair_nodes(const PointTree &targets, const PointTr
       lists[t].push_back(s);
   }
   return lists;
+}
+
+std::vector<NodePairs> extract_repeated_pairs(const int dim, const PointTree &targets,
+                                              const PointTree &sources,
+                                              std::vector<std::vector<int>> &lists)
+{
+  const std::vector<Pattern> of_target = find_patterns(dim, targets),
+                             of_source = find_patterns(dim, sources);
+  std::map<std::array<double, 5>, NodePairs> groups;
+  for (int t = 0; t < std::ssize(lists); ++t)
+    for (const int s : std::exchange(lists[t], {})) {
+      const Pattern &a = of_target[t], &b = of_source[s];
+      const Velocity offset = (a.shift - b.shift) * (1 / std::min(a.resolution, b.resolution));
+      groups[{1. * a.number, 1. * b.number, std::round(offset[0]), std::round(offset[1]),
+              std::round(offset[2])}]
+          .emplace_back(t, s);
+    }
+
+  std::vector<NodePairs> repeated;
+  for (auto &[key, pairs] : groups)
+    if (const auto [t, s] = pairs[0];
+        pairs.size() > 1 &&
+        pairs.size() * targets.nodes[t].n_sites * sources.nodes[s].n_sites > 4096)
+      repeated.push_back(std::move(pairs));
+    else
+      for (const auto &[target, source] : pairs)
+        lists[target].push_back(source);
+  return repeated;
 }
 } // namespace Landau

@@ -12,6 +12,8 @@ namespace Landau
 /// With a skeleton this is a fast multipole method, in time and memory linear in the points.
 /// Distant boxes act through their skeletons, so one kernel that evaluates U afresh does near and
 /// far pairs alike. Without one it is the sum over all pairs.
+///
+/// On a CPU, pairs of boxes that are translates of each other share one evaluation of U.
 class PointSum
 {
 public:
@@ -66,11 +68,25 @@ public:
     int begin, end;
   };
 
+  /// The first sites of a target node and a source node.
+  struct NodePair
+  {
+    int target, source;
+  };
+
+  /// Some of the #node_pairs, with the same values of U.
+  struct Group
+  {
+    int n_targets, n_sources, first, size;
+  };
+
 private:
   Interaction interaction;
   WorkShare share;
   DeviceView<Task *> tasks;
   DeviceView<Range *> ranges;
+  DeviceView<NodePair *> node_pairs;
+  std::vector<Group> groups;
   double pair_count = 0;
   mutable Workspace<double> input_storage{"Landau::PointSum::inputs"},
       output_storage{"Landau::PointSum::outputs"};

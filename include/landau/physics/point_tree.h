@@ -49,4 +49,13 @@ struct PointTree
 /// smaller cell width.
 std::vector<std::vector<int>> pair_nodes(const PointTree &targets, const PointTree &sources,
                                          double smoothed_distance);
+
+/// As (target node, source node).
+using NodePairs = std::vector<std::pair<int, int>>;
+
+/// Takes out of such @p lists the groups of pairs that are translates of each other, and so have
+/// the same values of U. In 2V only shifts along z count.
+std::vector<NodePairs> extract_repeated_pairs(int dim, const PointTree &targets,
+                                              const PointTree &sources,
+                                              std::vector<std::vector<int>> &lists);
 } // namespace Landau
