@@ -3,7 +3,7 @@
 namespace Landau
 {
 GridPair::GridPair(const GridQuadrature &target, const GridQuadrature &source, const double ratio,
-                   const NearField near_field, const double exponent, const BoxSkeleton *skeleton)
+                   const NearField near_field, const double exponent, const double tolerance)
     : target(target), source(source), ratio(ratio),
       interaction(target.mesh.dim, exponent,
                   near_field == NearField::smoothing
@@ -13,8 +13,16 @@ GridPair::GridPair(const GridQuadrature &target, const GridQuadrature &source, c
 {
   for (GridPoint &point : sources.points)
     point = {ratio * point.v, point.weight, ratio * point.cell_width};
-  if (near_field == NearField::self_term)
-    self_terms = compute_self_terms(interaction, target, skeleton);
+  if (near_field != NearField::self_term)
+    return;
+  // The self term integrates f = 1, whose D exceeds that of the narrowest peak by (extent / cell
+  // size)². A skeleton that good takes longer to find than a small grid's direct sum.
+  std::optional<BoxSkeleton> skeleton;
+  if (tolerance > 0 && (interaction.dim == 2 || target.n_points() > 30'000))
+    skeleton.emplace(
+        interaction,
+        std::max(1e-10, tolerance * std::pow(target.min_cell_size / target.extent, 2)));
+  self_terms = compute_self_terms(interaction, target, skeleton ? &*skeleton : nullptr);
 }
 
 PairTensors<double> GridPair::operator()(const int target_point, const int source_point) const

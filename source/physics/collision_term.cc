@@ -150,13 +150,12 @@ std::unique_ptr<CollisionIntegral> CollisionTerm::make_integral(const Plasma &pl
     return std::make_unique<CollisionTable>(
         GridPair(target, source, ratio, near_field, plasma.kernel_exponent), use_mirrors);
 
-  if (const double tolerance = plasma.sum_tolerance.value_or(plasma.corrections ? 1e-6 : 1e-8);
-      tolerance > 0 && !skeleton)
+  const double tolerance = plasma.sum_tolerance.value_or(plasma.corrections ? 1e-6 : 1e-8);
+  if (tolerance > 0 && !skeleton)
     skeleton.emplace(Interaction(dim, plasma.kernel_exponent), tolerance);
-  const BoxSkeleton *used = skeleton ? &*skeleton : nullptr;
   return std::make_unique<TreeSum>(
-      GridPair(target, source, ratio, near_field, plasma.kernel_exponent, used), used,
-      plasma.work_share);
+      GridPair(target, source, ratio, near_field, plasma.kernel_exponent, tolerance),
+      skeleton ? &*skeleton : nullptr, plasma.work_share);
 }
 
 void CollisionTerm::select_integrals(const Discretization &discretization,

@@ -65,14 +65,13 @@ std::optional<MeshTables> adapt_mesh(const MeshTables &mesh,
   if (!is_needed && !may_coarsen)
     return {};
 
-  MeshTables result;
-
   // Errors are shares of a species, so the loosest tolerance asks for nothing.
-  for (double tolerance = control.tolerance / 2;
-       result.n_cells() == 0 || (result.n_cells() > control.max_cells && tolerance < 1e6);
-       tolerance *= 2) {
+  MeshTables result;
+  for (int k = -1;
+       k < 0 || (result.n_cells() > control.max_cells && std::ldexp(control.tolerance, k) < 1e6);
+       ++k) {
     const std::vector<Demand> demands =
-        list_demands(mesh, errors, tolerance, may_coarsen || tolerance > control.tolerance);
+        list_demands(mesh, errors, std::ldexp(control.tolerance, k), may_coarsen || k > 0);
     result = refiner(mesh.degree, mesh.dim, [&](const Velocity &low, const double size) {
       return is_too_large(low, size, demands);
     });

@@ -182,15 +182,15 @@ std::vector<double> noisy_bump(const MeshTables &mesh, const double width)
 }
 
 void expect_fast_sum(const GridQuadrature &target, const GridQuadrature &source, const double ratio,
-                     const NearField near_field)
+                     const NearField near_field, const double width = 0.18)
 {
   const GridPair pair(target, source, ratio, near_field);
   const TreeSum direct(pair, nullptr);
-  const std::vector<double> f = noisy_bump(source.mesh, 0.18);
+  const std::vector<double> f = noisy_bump(source.mesh, width);
   const Integrals expected = integrate(direct, pair, f);
   for (const double tolerance : {1e-3, 1e-6}) {
     const BoxSkeleton skeleton(Interaction(target.mesh.dim, -3), tolerance);
-    const TreeSum fast(GridPair(target, source, ratio, near_field, -3, &skeleton), &skeleton);
+    const TreeSum fast(GridPair(target, source, ratio, near_field, -3, tolerance), &skeleton);
     EXPECT_LT(fast.points.n_pairs(), direct.points.n_pairs());
     const Integrals found = integrate(fast, pair, f);
     for (const int part : {diffusion_part, drag_part}) {
@@ -207,7 +207,8 @@ void expect_fast_sum(const GridQuadrature &target, const GridQuadrature &source,
 TEST(FastSum, MeetsItsToleranceIn2V)
 {
   const GridQuadrature grid(uniform_mesh(2, 3, 8)), graded(read_test_mesh("graded_q6_l3"));
-  expect_fast_sum(grid, grid, 1, NearField::self_term);
+  for (const double width : {0.18, 0.03})
+    expect_fast_sum(grid, grid, 1, NearField::self_term, width);
   for (const double ratio : {1. / 60, 1.3, 60.})
     expect_fast_sum(grid, graded, ratio, NearField::smoothing);
 }
@@ -215,7 +216,7 @@ TEST(FastSum, MeetsItsToleranceIn2V)
 TEST(FastSum, MeetsItsToleranceIn3V)
 {
   const GridQuadrature grid(uniform_mesh(3, 3, 4)), graded(read_test_mesh("graded3_q3_l2"));
-  expect_fast_sum(grid, grid, 1, NearField::skip);
+  expect_fast_sum(grid, grid, 1, NearField::self_term, 0.07);
   expect_fast_sum(graded, graded, 1, NearField::self_term);
   for (const double ratio : {1. / 60, 0.4, 60.})
     expect_fast_sum(grid, graded, ratio, NearField::smoothing);

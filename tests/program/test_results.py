@@ -118,13 +118,13 @@ class Defaults(ProgramTest):
             self.assert_conserving()
 
     def test_maxwellians_keep_the_default_mesh_while_their_grids_move(self) -> None:
-        rows = (f"{100 * 1.13**i}, {3000 / 1.17**i}" for i in range(16))
+        rows = (f"{400 * 1.08**i}, {1600 / 1.13**i}" for i in range(16))
         self.write("profiles.csv", "\n".join(["e temperature, D temperature", *rows]))
         self.run_case(
             "set Species = e, D\nset Profiles = profiles.csv\n"
             + subsection("Species e", Density=1e20)
             + subsection("Species D", Density=1e20)
-            + subsection("Time", End=3e-3, Step=2e-4)
+            + subsection("Time", End=8e-3, Step=4e-4)
         )
         self.assertGreater(self.summary()["grid_moves"], 5)
         self.assertEqual(self.summary()["mesh_changes"], 0)

@@ -48,9 +48,9 @@ enum class NearField
 struct GridPair
 {
   /// @p ratio is the source's velocity scale over the target's, and @p exponent is
-  /// Plasma::kernel_exponent. A @p skeleton speeds up the self term.
+  /// Plasma::kernel_exponent. The self term is as exact as a fast sum of this @p tolerance needs.
   GridPair(const GridQuadrature &target, const GridQuadrature &source, double ratio,
-           NearField near_field, double exponent = -3, const BoxSkeleton *skeleton = nullptr);
+           NearField near_field, double exponent = -3, double tolerance = 0);
 
   PairTensors<double> operator()(int target_point, int source_point) const;
 

@@ -39,7 +39,7 @@ struct PointInteraction
       return between_points(target, source);
     else {
       PairTensors<Value> result = {};
-      for (int lane = 0; lane < static_cast<int>(sizeof(Value) / sizeof(double)); ++lane) {
+      for (int lane = 0; lane < (std::is_arithmetic_v<Value> ? 1 : lane_width); ++lane) {
         const double width = get_lane(target.cell_width, lane);
         const RingTensors u = between_rings(get_lane(target.v[0], lane), source.v[0],
                                             get_lane(target.v[2], lane) - source.v[2],
