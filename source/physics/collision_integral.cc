@@ -3,7 +3,8 @@
 namespace Landau
 {
 GridPair::GridPair(const GridQuadrature &target, const GridQuadrature &source, const double ratio,
-                   const NearField near_field, const double exponent, const double tolerance)
+                   const NearField near_field, const double exponent, const double tolerance,
+                   const double relativity)
     : target(target), source(source), ratio(ratio),
       interaction(target.mesh.dim, exponent,
                   near_field == NearField::smoothing
@@ -13,6 +14,8 @@ GridPair::GridPair(const GridQuadrature &target, const GridQuadrature &source, c
 {
   for (GridPoint &point : sources.points)
     point = {ratio * point.v, point.weight, ratio * point.cell_width};
+  if (relativity > 0)
+    relativistic.emplace(target, source, ratio, relativity, interaction.smoothing);
   if (near_field != NearField::self_term)
     return;
   // The self term integrates f = 1, whose D exceeds that of the narrowest peak by (extent / cell
@@ -27,6 +30,8 @@ GridPair::GridPair(const GridQuadrature &target, const GridQuadrature &source, c
 
 PairTensors<double> GridPair::operator()(const int target_point, const int source_point) const
 {
+  if (relativistic)
+    return (*relativistic)(target_point, source_point);
   if (self_terms.empty() || target_point != source_point)
     return interaction(target.points[target_point], sources.points[source_point]);
   const int dim = interaction.dim;

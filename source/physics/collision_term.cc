@@ -1,3 +1,4 @@
+#include <landau/base/error.h>
 #include <landau/base/pack_team.h>
 #include <landau/physics/collision_table.h>
 #include <landau/physics/collision_term.h>
@@ -104,7 +105,7 @@ struct BalanceShare
 /// With the share of a diffusion integral I: D += c0 I and K += I (c1 x − u).
 template <int dim>
 void add_balance_share(const Vector diffusion, const Vector drag, const ConstVector integral,
-                       const BalanceShare &share, const GridPoint *points, const int n_points,
+                       const BalanceShare &share, const Velocity *velocities, const int n_points,
                        const Columns &columns, const bool add_diffusion)
 {
   for_each_pack<8, dim == 2 ? 4 : 2>(
@@ -124,7 +125,7 @@ void add_balance_share(const Vector diffusion, const Vector drag, const ConstVec
           const auto new_k = make_tensor<dim>([&](const int i) {
             return k[i] + sum_of<dim>([&](const int j) {
                      return in[symmetric_index(dim, i, j)] *
-                            (c[1] * points[q].v[axis_of(dim, j)] - c[4 - axis_of(dim, j)]);
+                            (c[1] * velocities[q][axis_of(dim, j)] - c[4 - axis_of(dim, j)]);
                    });
           });
           LANDAU_UNROLL
@@ -138,17 +139,20 @@ void add_balance_share(const Vector diffusion, const Vector drag, const ConstVec
 }
 } // namespace
 
-std::unique_ptr<CollisionIntegral> CollisionTerm::make_integral(const Plasma &plasma,
-                                                                const GridQuadrature &target,
-                                                                const GridQuadrature &source,
-                                                                const double ratio,
-                                                                const NearField near_field)
+std::unique_ptr<CollisionIntegral>
+CollisionTerm::make_integral(const Plasma &plasma, const GridQuadrature &target,
+                             const GridQuadrature &source, const double ratio,
+                             const NearField near_field, const double relativity)
 {
   const int dim = plasma.dimension();
   const bool use_mirrors = CollisionTable::mirrors_pay(dim);
   if (CollisionTable::n_entries(target, source, use_mirrors) <= max_table_entries)
     return std::make_unique<CollisionTable>(
-        GridPair(target, source, ratio, near_field, plasma.kernel_exponent), use_mirrors);
+        GridPair(target, source, ratio, near_field, plasma.kernel_exponent, 0, relativity),
+        use_mirrors);
+  require(relativity == 0, "Relativistic collisions need tables, and the one between grids of ",
+          target.mesh.n_cells(), " and ", source.mesh.n_cells(),
+          " cells would exceed 512 MiB. Use fewer cells, or test-particle collisions.");
 
   const double tolerance = plasma.sum_tolerance.value_or(plasma.corrections ? 1e-6 : 1e-8);
   if (tolerance > 0 && !skeleton)
@@ -165,17 +169,20 @@ void CollisionTerm::select_integrals(const Discretization &discretization,
   selected.assign(plasma.n_grids(), {});
   for (int t = 0; t < plasma.n_grids(); ++t)
     for (int s = 0; s < plasma.n_grids(); ++s) {
-      const NearField near_field = !plasma.corrections ? NearField::skip
-                                   : s == t            ? NearField::self_term
-                                                       : NearField::smoothing;
+      const double relativity = plasma.relativity(plasma.grids[t].unit);
+      // The self term needs a homogeneous kernel.
+      const NearField near_field = !plasma.corrections         ? NearField::skip
+                                   : s == t && relativity == 0 ? NearField::self_term
+                                                               : NearField::smoothing;
       const double ratio =
           plasma.grids[s].unit / plasma.grids[t].unit *
           std::exp2(static_cast<double>(levels[s] - levels[t]) / levels_per_octave);
-      std::unique_ptr<CollisionIntegral> &entry = cache[{
-          discretization.mesh_of_grid[t], discretization.mesh_of_grid[s], near_field, ratio}];
+      std::unique_ptr<CollisionIntegral> &entry =
+          cache[{discretization.mesh_of_grid[t], discretization.mesh_of_grid[s], near_field, ratio,
+                 relativity}];
       if (!entry)
         entry = make_integral(plasma, discretization.quadrature_of_grid(t),
-                              discretization.quadrature_of_grid(s), ratio, near_field);
+                              discretization.quadrature_of_grid(s), ratio, near_field, relativity);
       selected[t].push_back(entry.get());
     }
 }
@@ -294,7 +301,7 @@ void CollisionTerm::add_balance_coefficients(Coefficients &sum,
       integrate({{{part, values}, {}}}, discretization, target, tile.columns);
       (dim == 2 ? add_balance_share<2>
                 : add_balance_share<3>)(diffusion, drag, part, share,
-                                        discretization.data.points + target.first_point,
+                                        discretization.data.velocities + target.first_point,
                                         target.n_points, tile.columns,
                                         std::exchange(is_started, true));
     };

@@ -1,3 +1,4 @@
+#include <landau/base/error.h>
 #include <landau/matrix_free/quadrature.h>
 #include <landau/physics/grid_quadrature.h>
 
@@ -92,6 +93,27 @@ GridQuadrature::GridQuadrature(const MeshTables &mesh)
   }
   for (int d = 0; d < dim; ++d)
     mirrors.push_back(find_mirror(mesh, d));
+}
+
+std::vector<Velocity> GridQuadrature::velocities(const double relativity) const
+{
+  std::vector<Velocity> result(points.size());
+  if (relativity == 0) {
+    std::ranges::transform(points, result.begin(), &GridPoint::v);
+    return result;
+  }
+  const int dim = mesh.dim, n_local = mesh.dofs_per_cell();
+  const std::vector<double> x = mesh.node_coordinates();
+  for (int cell = 0; cell < mesh.n_cells(); ++cell) {
+    const CellBasis basis = basis_of(cell);
+    for (int j = 0; j < std::ssize(basis.dofs); ++j) {
+      const double energy =
+          Monomials::at(dim, to_velocity(dim, &x[dim * basis.dofs[j]]), relativity).energy();
+      for (int k = 0; k < dim * n_local; ++k)
+        result[cell * n_local + k / dim][axis_of(dim, k % dim)] += basis.gradients(k, j) * energy;
+    }
+  }
+  return result;
 }
 
 CellBasis GridQuadrature::basis_of(const int cell) const

@@ -1,4 +1,5 @@
 #include <landau/physics/implicit_step.h>
+#include <landau/physics/relativity.h>
 
 namespace Landau
 {
@@ -43,8 +44,7 @@ void ImplicitStep::set_fraction(const double new_fraction, const ConstVector the
 
 void ImplicitStep::compute_residual(const Vector r, const ConstVector x, const Columns &columns)
 {
-  equation.update_coefficients(x, columns);
-  equation.apply(r, {rhs, -1}, equation.weak_form(1, fraction, true), x, columns);
+  equation.evaluate(r, {rhs, -1}, 1, fraction, x, columns);
 }
 
 void ImplicitStep::estimate_correction(const Vector z, const ConstVector r, const ConstVector x,
@@ -105,20 +105,18 @@ void ImplicitStep::reject_spurious_roots(const Rows<int> status, const ConstVect
                                          const Columns &columns)
 {
   const Vector rows = moments;
+  const SpeciesLayout *layouts = equation.discretization.data.species;
   const int n_species = blocks().n_blocks;
   equation.discretization.compute_moments(rows, x, columns);
   for_each_index(
       "Landau::ImplicitStep::reject_spurious_roots", columns.count,
       KOKKOS_LAMBDA(const int vertex) {
         for (int a = 0; a < n_species; ++a) {
-          const ConstVector m = rows.from(Monomials::count * a);
-          const double n = m(Monomials::one, vertex);
-          const auto flow =
-              make_tensor<3>([&](const int d) { return m(Monomials::linear(d), vertex); });
+          const Monomials m = load_monomials(rows.from(Monomials::count * a), vertex);
+          const Spread spread = spread_of(m, layouts[a].relativity);
           const bool is_physical =
-              std::abs(n) < Thermal::negligible_density ||
-              (n > 0 && n * m(Monomials::z_square, vertex) > flow[2] * flow[2] &&
-               n * m(Monomials::r_square, vertex) > flow[0] * flow[0] + flow[1] * flow[1]);
+              std::abs(m[Monomials::one]) < Thermal::negligible_density ||
+              (m[Monomials::one] > 0 && spread.parallel > 0 && spread.perpendicular > 0);
           if (!is_physical && status(0, vertex) == code(Status::converged))
             status(0, vertex) = static_cast<int>(Status::diverged);
         }

@@ -1,5 +1,5 @@
 #include <landau/base/error.h>
-#include <landau/physics/coulomb_logarithm.h>
+#include <landau/base/pack_team.h>
 #include <landau/physics/field_term.h>
 #include <landau/physics/kinetic_equation.h>
 
@@ -15,24 +15,48 @@ void compute_coulomb_logarithms(const Vector logarithms, const double given,
       "Landau::KineticEquation::compute_coulomb_logarithms", data.n_species * tile.columns.count,
       KOKKOS_LAMBDA(const int index) {
         const int a = index / tile.columns.count, vertex = index % tile.columns.count;
-        const auto population = [&](const int b) {
-          const SpeciesLayout &species = data.species[b];
-          const ConstVector state = tile.thermal.from(Thermal::n_rows * b);
-          const double s = tile.scales(species.grid, vertex);
-          return Population{species.mass, species.charge, state(Thermal::density, vertex),
-                            species.mass * s * s * state(Thermal::parallel_variance, vertex) /
-                                Constants::electron_volt};
-        };
         for (int b = 0; b <= a; ++b)
           logarithms(a * data.n_species + b, vertex) = logarithms(b * data.n_species + a, vertex) =
-              given > 0 ? given : nrl_coulomb_logarithm(population(a), population(b));
+              given > 0 ? given
+                        : nrl_coulomb_logarithm(tile.population(data, a, vertex),
+                                                tile.population(data, b, vertex));
+      });
+}
+
+/// Copies D, and sets K = −D (v − u)/σ², with which an exact Maxwellian has no flux.
+void make_fluxless(const Vector dst, const ConstVector src, const Discretization::Data &data,
+                   const Tile &tile)
+{
+  for_each_pack(
+      "Landau::KineticEquation::make_fluxless", tile.columns, data.n_species,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        const SpeciesLayout &species = data.species[team.task];
+        const Lanes<const double> state =
+            team.lanes(tile.thermal).from(Thermal::n_rows * team.task);
+        const Pack slope = 1 / state[Thermal::parallel_variance];
+        const Pointwise place(data.dim);
+        team.for_each(species.first_point, species.first_point + species.n_points,
+                      [&](const int q) {
+                        const Lanes<double> out = team.lanes(dst).from(place.n_rows * q);
+                        for (int i = 0; i < data.dim; ++i)
+                          for (int j = 0; j < data.dim; ++j) {
+                            const int entry = place.diffusion + symmetric_index(data.dim, i, j),
+                                      axis = axis_of(data.dim, j);
+                            const Pack diffusion = team.lanes(src)[place.n_rows * q + entry];
+                            out.set(entry, diffusion);
+                            out.add(place.drag + i,
+                                    diffusion * slope *
+                                        (state[Thermal::drift + axis] - data.velocities[q][axis]));
+                          }
+                      });
       });
 }
 } // namespace
 
 KineticEquation::KineticEquation(const Plasma &plasma)
-    : discretization(plasma), collisions(std::make_shared<CollisionTerm>()),
-      terms{collisions, std::make_shared<FieldTerm>()}, fixed(discretization),
+    : discretization(plasma), terms{std::make_shared<FieldTerm>()},
+      fixed{Coefficients(discretization), Coefficients(discretization),
+            Coefficients(discretization)},
       current(discretization), linearization(discretization)
 {
   for (std::size_t mesh = 0; mesh < discretization.meshes.size(); ++mesh)
@@ -47,50 +71,113 @@ void KineticEquation::add_term(const std::shared_ptr<Term> &term)
 
 void KineticEquation::prepare(const std::span<const int> levels)
 {
-  collisions->select_integrals(discretization, levels);
+  if (discretization.plasma.collisions != Collisions::test_particle)
+    collisions.select_integrals(discretization, levels);
 }
 
 void KineticEquation::set_tile(const Tile &vertices, const ConstVector f)
 {
   const int n = discretization.data.n_species;
-  const Vector moments = state.rows((Monomials::count + Thermal::n_rows + n) * n, vertices.columns);
+  const Vector moments =
+      state.rows((Monomials::count + Thermal::n_rows + n) * n + 3, vertices.columns);
   const Vector thermal = moments.from(Monomials::count * n);
   const Vector logarithms = thermal.from(Thermal::n_rows * n);
+  const Vector field = logarithms.from(n * n);
   current_tile = vertices;
+  current_tile.f = f;
+  current_tile.electric_field = field;
   current_tile.thermal = thermal;
   current_tile.coulomb_logarithms = logarithms;
   discretization.compute_moments(moments, f, vertices.columns);
   discretization.compute_thermal_state(thermal, moments, vertices.columns);
   compute_coulomb_logarithms(logarithms, discretization.plasma.coulomb_logarithm.value_or(0),
                              discretization.data, current_tile);
+  assign(field, 3, vertices.columns, vertices.electric_field);
+  for (const std::shared_ptr<Term> &term : terms)
+    term->adjust_field(field, discretization, current_tile);
 }
 
 void KineticEquation::begin_step()
 {
+  const Plasma &plasma = discretization.plasma;
   const Columns &columns = current_tile.columns;
-  fixed.start(columns);
-  for (const std::shared_ptr<Term> &term : terms)
-    term->add_fixed_coefficients(fixed, discretization, current_tile);
+  for (int k = 0; k < n_accounts; ++k) {
+    fixed[k].start(columns, k > 0 ? fixed[k - 1].data() : CoefficientData());
+    for (const std::shared_ptr<Term> &term : terms)
+      if (term->account() == static_cast<Account>(k))
+        term->add_fixed_coefficients(fixed[k], discretization, current_tile);
+  }
+  Coefficients &all = fixed.back();
+  if (plasma.collisions != Collisions::test_particle)
+    collisions.add_fixed_coefficients(all, discretization, current_tile);
 
-  if (discretization.plasma.corrections) {
+  if (plasma.corrections || is_linearized()) {
     const int n_rows = discretization.blocks.n_rows;
-    balance = balance_storage.rows(2 * n_rows, columns);
-    const Vector maxwellians = balance.from(n_rows);
+    const bool has_pointwise = plasma.corrections && all.data().pointwise;
+    balance = balance_storage.rows((has_pointwise ? 3 : 2) * n_rows, columns);
+    maxwellians = balance.from(n_rows);
+    pointwise_balance = has_pointwise ? maxwellians.from(n_rows) : Vector();
     discretization.interpolate_maxwellians(maxwellians, current_tile.thermal, columns);
     discretization.match_moments(maxwellians, current_tile.thermal, columns);
-    current.start(columns);
-    collisions->add_balance_coefficients(current, discretization, current_tile, maxwellians);
-    for (const std::unique_ptr<CellKernels> &kernel : mesh_kernels)
-      kernel->apply_balance(balance, weak_form(0, 1), maxwellians, current_tile.thermal, columns);
+    balance_collisions(balance, maxwellians);
+    if (has_pointwise) {
+      balance_diffusion(pointwise_balance, all.data());
+      apply(balance, {balance}, weak_form(0, 1), maxwellians, columns);
+    }
   }
-  current.start(columns, fixed.data());
+  // A(f) f becomes A(M) f + A(f) M − A(M) M.
+  if (is_linearized()) {
+    add_collisions(balance, 1, maxwellians, maxwellians, columns);
+    collisions.add_coefficients(all, discretization, current_tile, maxwellians);
+  }
+  current.start(columns, all.data());
+}
+
+void KineticEquation::balance_collisions(const Vector dst, const ConstVector partners)
+{
+  const Columns &columns = current_tile.columns;
+  if (!discretization.plasma.corrections ||
+      discretization.plasma.collisions == Collisions::test_particle)
+    return assign(dst, discretization.blocks.n_rows, columns);
+  current.start(columns);
+  collisions.add_balance_coefficients(current, discretization, current_tile, partners);
+  for (const std::unique_ptr<CellKernels> &kernel : mesh_kernels)
+    kernel->apply_balance(dst, weak_form(0, 1), maxwellians, current_tile.thermal, columns);
+}
+
+void KineticEquation::balance_diffusion(const Vector dst, const CoefficientData &coefficients)
+{
+  current.start(current_tile.columns);
+  make_fluxless(current.pointwise(), coefficients.pointwise, discretization.data, current_tile);
+  apply(dst, {}, weak_form(0, 1), maxwellians, current_tile.columns);
+}
+
+void KineticEquation::add_collisions(const Vector dst, const double step_factor,
+                                     const ConstVector f, const ConstVector partners,
+                                     const Columns &columns)
+{
+  linearization.start(columns);
+  collisions.add_coefficients(linearization, discretization, running_tile(columns), partners);
+  apply(dst, {dst}, {0, step_factor, current_tile.step, linearization.data()}, f, columns);
 }
 
 void KineticEquation::update_coefficients(const ConstVector f, const Columns &columns)
 {
-  current.start(columns, fixed.data());
+  current.start(columns, fixed.back().data());
+  if (discretization.plasma.collisions == Collisions::full)
+    collisions.add_coefficients(current, discretization, running_tile(columns), f);
   for (const std::shared_ptr<Term> &term : terms)
     term->add_coefficients(current, discretization, running_tile(columns), f);
+}
+
+void KineticEquation::evaluate(const Vector dst, const ScaledVector &start,
+                               const double mass_factor, const double step_factor,
+                               const ConstVector f, const Columns &columns)
+{
+  update_coefficients(f, columns);
+  apply(dst, start, weak_form(mass_factor, step_factor, true), f, columns);
+  if (is_linearized())
+    add_collisions(dst, step_factor, maxwellians, f, columns);
 }
 
 void KineticEquation::linearize(const Tile &vertices, const ConstVector f)
@@ -116,11 +203,16 @@ void KineticEquation::apply(const Vector dst, const ScaledVector &start, const W
 void KineticEquation::apply_jacobian(const Vector dst, const WeakForm &form, const ConstVector src,
                                      const ConstVector f, const Columns &columns)
 {
+  apply(dst, {}, form, src, columns);
+  if (is_linearized())
+    add_collisions(dst, form.step_factor, maxwellians, src, columns);
   linearization.start(columns);
+  if (discretization.plasma.collisions == Collisions::full)
+    collisions.add_linearization(linearization, discretization, running_tile(columns), f, src);
   for (const std::shared_ptr<Term> &term : terms)
     term->add_linearization(linearization, discretization, running_tile(columns), f, src);
-  apply(dst, {}, form, src, columns);
-  apply(dst, {dst}, {0, form.step_factor, form.step, linearization.data(), true}, f, columns);
+  if (!linearization.data().is_empty())
+    apply(dst, {dst}, {0, form.step_factor, form.step, linearization.data(), true}, f, columns);
 }
 
 Tile KineticEquation::running_tile(const Columns &columns) const

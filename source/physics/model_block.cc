@@ -1,4 +1,5 @@
 #include <landau/physics/constants.h>
+#include <landau/physics/maxwellian_diffusion.h>
 #include <landau/physics/model_block.h>
 
 #include <cmath>
@@ -69,19 +70,6 @@ private:
 
   bool is_reading;
 };
-
-/// D along and across v from a Maxwellian of unit strength (Chandrasekhar).
-struct Diffusion
-{
-  double along, across;
-};
-
-Diffusion maxwellian_diffusion(const double speed, const double variance)
-{
-  const double x = speed / std::sqrt(2 * variance), erf = std::erf(x);
-  const double g = (erf - 2 * std::numbers::inv_sqrtpi * x * std::exp(-x * x)) / (2 * x * x);
-  return {2 * g / speed, (erf - g) / speed};
-}
 } // namespace
 
 void compute_model_keys(const Rows<ModelKey> keys, const Discretization &discretization,

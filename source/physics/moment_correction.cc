@@ -135,8 +135,8 @@ LANDAU_INLINE Pack fill_exchange_row(const Data &data, const PackTeam &team, con
                       rate_over_coulombs(data, speed_square);
     stiffness += (self.mass + other.mass) / (2 * self.mass) * rate;
     if (b != a) {
-      const Pack mu = (self.mass + other.mass) / 2 * self.density * rate;
-      const Pack kappa = 1.5 * self.density * rate;
+      const Pack exchange = data.is_coupled ? self.density * rate : Pack{};
+      const Pack mu = (self.mass + other.mass) / 2 * exchange, kappa = 1.5 * exchange;
       friction.set(b, -mu);
       heat.set(b, -kappa);
       friction_sum += mu;
@@ -307,6 +307,7 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
           .fraction = fraction,
           .kernel_exponent = discretization.plasma.kernel_exponent,
           .reference_speed = discretization.plasma.reference_speed,
+          .is_coupled = discretization.plasma.collisions != Collisions::test_particle,
           .old_moments = take(Monomials::count * n),
           .z_balance = take(Monomials::count * n),
           .x_balance = take(Monomials::count * n),
@@ -316,7 +317,11 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
           .amplitudes = take(n_modes * n),
           .stiffness = next};
 
-  discretization.compute_moments(data.old_moments, old_state, columns);
+  if (const ConstVector source = equation.pointwise_balance_source()) {
+    equation.apply(mode, {source, fraction}, {.mass_factor = 1}, old_state, columns);
+    discretization.test_with_monomials(data.old_moments, mode, columns);
+  } else
+    discretization.compute_moments(data.old_moments, old_state, columns);
   discretization.interpolate_maxwellians(maxwellians, thermal, columns);
   assign(data.gram, n_modes * n_modes * n, columns);
   for (int l = 0; l < n_modes; ++l) {
@@ -355,7 +360,8 @@ void MomentCorrection::compute_balance(const Vector balance, const ConstVector x
 {
   const Discretization &discretization = equation.discretization;
   WeakForm form = equation.weak_form(1, data.fraction, with_source);
-  if (!form.coefficients.pointwise) {
+  // The work of a field is no monomial in a relativistic plasma.
+  if (!form.coefficients.pointwise && !discretization.plasma.is_relativistic) {
     data.acceleration = form.coefficients.acceleration;
     discretization.compute_moments(balance, x, columns);
     return;

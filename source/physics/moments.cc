@@ -4,6 +4,7 @@
 #include <landau/base/small_solve.h>
 #include <landau/physics/constants.h>
 #include <landau/physics/discretization.h>
+#include <landau/physics/relativity.h>
 
 namespace Landau
 {
@@ -52,28 +53,23 @@ void Discretization::compute_thermal_state(const Vector thermal, const ConstVect
                                            const Columns &columns) const
 {
   const SpeciesLayout *layouts = data.species;
-  for_each_pack<1>(
-      "Landau::Discretization::compute_thermal_state", columns, data.n_species,
-      KOKKOS_LAMBDA(const PackTeam &team) {
-        const SpeciesLayout &layout = layouts[team.task];
-        const Lanes<const double> m = team.lanes(moments).from(Monomials::count * team.task);
-        const Pack density = m[Monomials::one];
-        const Mask is_present = density > Thermal::negligible_density;
-        const auto drift = make_tensor<3>([&](const int d) {
-          return select(is_present, m[Monomials::linear(d)] / density, Pack{});
-        });
-        const Pack mean_square = (m[Monomials::z_square] + m[Monomials::r_square]) / density;
-        const Pack variance =
-            select(is_present,
-                   maximum((mean_square - drift.norm_square()) / 3, broadcast(layout.min_variance)),
-                   broadcast(layout.nominal_variance));
-        const Lanes<double> state = team.lanes(thermal).from(Thermal::n_rows * team.task);
-        state.set(Thermal::density,
-                  select(is_present, density, broadcast(Thermal::negligible_density)));
+  for_each_index(
+      "Landau::Discretization::compute_thermal_state", data.n_species * columns.count,
+      KOKKOS_LAMBDA(const int index) {
+        const int a = index / columns.count, vertex = index % columns.count;
+        const SpeciesLayout &layout = layouts[a];
+        const Monomials m = load_monomials(moments.from(Monomials::count * a), vertex);
+        const bool is_present = m[Monomials::one] > Thermal::negligible_density;
+        const Spread spread = is_present
+                                  ? spread_of(m, layout.relativity)
+                                  : Spread{{}, layout.nominal_variance, layout.nominal_variance};
+        const Vector state = thermal.from(Thermal::n_rows * a);
+        state(Thermal::density, vertex) =
+            is_present ? m[Monomials::one] : Thermal::negligible_density;
         for (int d = 0; d < 3; ++d)
-          state.set(Thermal::drift + d, drift[d]);
-        state.set(Thermal::parallel_variance, variance);
-        state.set(Thermal::perpendicular_variance, variance);
+          state(Thermal::drift + d, vertex) = spread.drift[d];
+        state(Thermal::parallel_variance, vertex) = state(Thermal::perpendicular_variance, vertex) =
+            std::fmax((spread.parallel + 2 * spread.perpendicular) / 3, layout.min_variance);
       });
 }
 
@@ -93,11 +89,12 @@ void Discretization::interpolate_maxwellians(const Vector f, const ConstVector t
             state[Thermal::density] * across / Constants::pi * square_root(along / Constants::pi);
         team.for_each(layout.first_row, layout.first_row + layout.n_rows, [&](const int i) {
           const Monomials &x = tables.nodes[i];
-          const Pack z = x[Monomials::linear(2)] - u[2];
+          const Pack z_square =
+              x[Monomials::z_square] + u[2] * (u[2] - 2 * x[Monomials::linear(2)]);
           const Pack r_square = x[Monomials::r_square] +
                                 u[0] * (u[0] - 2 * x[Monomials::linear(0)]) +
                                 u[1] * (u[1] - 2 * x[Monomials::linear(1)]);
-          team.lanes(f).set(i, peak * exponential(-along * z * z - across * r_square));
+          team.lanes(f).set(i, peak * exponential(-along * z_square - across * r_square));
         });
       });
 }
@@ -128,16 +125,19 @@ void Discretization::match_moments(const Vector f, const ConstVector thermal,
             gram[k * m + l] = team.sum(sums[k]);
         }
 
-        const Lanes<const double> state = team.lanes(thermal).from(Thermal::n_rows * team.task);
-        const auto u = make_tensor<3>([&](const int d) { return state[Thermal::drift + d]; });
-        Pack c[m] = {broadcast(1),
-                     state[Thermal::parallel_variance] + u[2] * u[2],
-                     2 * state[Thermal::perpendicular_variance] + u[0] * u[0] + u[1] * u[1],
-                     u[2],
-                     u[1],
-                     u[0]};
-        for (int k = 0; k < m; ++k)
-          c[k] = state[Thermal::density] * c[k] - gram[k * m];
+        const ConstVector state = thermal.from(Thermal::n_rows * team.task);
+        Pack c[m] = {};
+        for (int lane = 0; lane < lane_width; ++lane) {
+          const int vertex = team.vertex + lane;
+          const Monomials means = means_of(
+              {make_tensor<3>([&](const int d) { return state(Thermal::drift + d, vertex); }),
+               state(Thermal::parallel_variance, vertex),
+               state(Thermal::perpendicular_variance, vertex)},
+              layout.relativity);
+          for (int k = 0; k < m; ++k)
+            set_lane(c[k], lane,
+                     state(Thermal::density, vertex) * means[k] - get_lane(gram[k * m], lane));
+        }
         factorize_lu(PackArray{gram}, m);
         solve_lu(PackArray{gram}, m, PackArray{c});
         team.for_each(begin, end, [&](const int i) {

@@ -2,6 +2,7 @@
 #include <landau/matrix_free/quadrature.h>
 #include <landau/physics/constants.h>
 #include <landau/physics/plasma.h>
+#include <landau/physics/relativity.h>
 
 #include <cmath>
 
@@ -90,25 +91,22 @@ void Plasma::validate() const
   require(tolerance == 0 || (tolerance >= 1e-10 && tolerance <= 1e-2),
           "The tolerance of the sums is ", tolerance, "; it must be 1e-10 to 1e-2, or 0.");
   require(is_coulomb() || dimension() == 3, "A kernel other than Coulomb's needs 3V.");
+  require(is_coulomb() || !is_relativistic, "A relativistic plasma has no kernel but Coulomb's.");
   require(kernel_exponent >= -3 && kernel_exponent <= 1, "The kernel's exponent is ",
           kernel_exponent, "; it must be −3 to 1.");
   require(is_positive(reference_speed), "The kernel's reference speed is ", reference_speed,
           "; it must be positive.");
 }
 
-BiMaxwellian Moments::bi_maxwellian(const double mass) const
+BiMaxwellian Moments::bi_maxwellian(const double mass, const double relativity) const
 {
-  const double drift = momentum / (mass * density);
-  const std::array across = {transverse_momentum[0] / (mass * density),
-                             transverse_momentum[1] / (mass * density)};
-  const double flow_energy =
-      (across[0] * transverse_momentum[0] + across[1] * transverse_momentum[1]) / 2;
+  const Spread spread = spread_of({{mass * density, 2 * parallel_energy, 2 * perpendicular_energy,
+                                    momentum, transverse_momentum[1], transverse_momentum[0]}},
+                                  relativity);
   return {.density = density,
-          .parallel_temperature =
-              (2 * parallel_energy - drift * momentum) / (density * Constants::electron_volt),
-          .perpendicular_temperature =
-              (perpendicular_energy - flow_energy) / (density * Constants::electron_volt),
-          .drift = drift,
-          .transverse_drift = across};
+          .parallel_temperature = mass * spread.parallel / Constants::electron_volt,
+          .perpendicular_temperature = mass * spread.perpendicular / Constants::electron_volt,
+          .drift = spread.drift[2],
+          .transverse_drift = {spread.drift[0], spread.drift[1]}};
 }
 } // namespace Landau

@@ -6,13 +6,7 @@ TreeSum::TreeSum(const GridPair &pair, const BoxSkeleton *skeleton, const WorkSh
     : points(pair.interaction, {pair.target.points, pair.target.low, pair.target.high},
              pair.sources, skeleton, share),
       dim(pair.source.mesh.dim), degree(pair.source.mesh.degree), ratio(pair.ratio),
-      cell_dofs(to_device("Landau::TreeSum::cell_dofs", pair.source.mesh.cell_dofs)),
-      constraint_starts(
-          to_device("Landau::TreeSum::constraint_starts", pair.source.mesh.constraints.starts)),
-      constraint_dofs(
-          to_device("Landau::TreeSum::constraint_dofs", pair.source.mesh.constraints.dofs)),
-      constraint_weights(
-          to_device("Landau::TreeSum::constraint_weights", pair.source.mesh.constraints.weights)),
+      source_cells(pair.source.mesh),
       cell_sizes(to_device("Landau::TreeSum::cell_sizes", pair.source.mesh.cell_sizes)),
       shape_values(to_device("Landau::TreeSum::shape_values", pair.source.shape_values)),
       shape_slopes(to_device("Landau::TreeSum::shape_slopes", pair.source.shape_slopes)),
@@ -40,11 +34,10 @@ void TreeSum::interpolate(double *inputs, const PerPart<ConstVector> &sources, c
                           const int n_vertices) const
 {
   const int n_directions = dim, n = degree + 1, n_local = power(n, dim),
-            n_points = cell_dofs.extent_int(0);
+            n_points = points.sources.site_of_point.extent_int(0);
   const std::ptrdiff_t n_sites = points.sources.n_sites();
-  const ConstraintMap<double> constraints = {constraint_starts.data(), constraint_dofs.data(),
-                                             constraint_weights.data()};
-  const int *entries = cell_dofs.data(), *site_of_point = points.sources.site_of_point.data();
+  const DeviceMesh cells = source_cells;
+  const int *site_of_point = points.sources.site_of_point.data();
   const double *sizes = cell_sizes.data(), *values = shape_values.data(),
                *slopes = shape_slopes.data(), scale = ratio;
   const GridPoint *sites = points.sources.sites.data();
@@ -54,13 +47,13 @@ void TreeSum::interpolate(double *inputs, const PerPart<ConstVector> &sources, c
         const int point = index / n_vertices, vertex = index % n_vertices, cell = point / n_local,
                   q = point % n_local;
         const int rows[] = {q % n * n, q / n % n * n, q / (n * n) * n};
-        const int *entry = entries + cell * n_local;
+        int node = 0;
         double sums[PointSum::n_inputs] = {};
         for (int k = 0; k < n_local / (n * n); ++k)
           for (int j = 0; j < n; ++j)
             for (int i = 0; i < n; ++i) {
               double f = 0, g = 0;
-              constraints.for_each_unknown(*entry++, [&](const int dof, const double weight) {
+              cells.for_each_unknown(cell, node++, [&](const int dof, const double weight) {
                 f += for_diffusion ? weight * for_diffusion(dof, first + vertex) : 0;
                 g += for_drag ? weight * for_drag(dof, first + vertex) : 0;
               });

@@ -48,11 +48,11 @@ private:
   const Parameter &parameter;
 };
 
-/// The subsections that @p section stands for, where @p named are those of species and components.
+/// The subsections that @p section stands for, where @p named are those with a name of their own.
 std::vector<std::string> subsections_of(const ParameterSection &section,
                                         std::vector<std::string> named)
 {
-  if (section.name != "Species" && section.name != "Component")
+  if (section.placeholder.empty())
     return {section.name};
   std::erase_if(named, [&](const std::string &name) { return !name.starts_with(section.name); });
   return named;
@@ -92,7 +92,7 @@ std::string explain_unknown_subsection(const std::string &name,
                                        const std::vector<std::string> &named)
 {
   std::string message = "there is no subsection '" + name + "'. With the names that the keys " +
-                        "Species and Components list, the top level has";
+                        "Species, Components, Sources and Backgrounds list, the top level has";
   for (const ParameterSection &section : parameter_sections())
     for (const std::string &subsection : subsections_of(section, named))
       if (!subsection.empty())
@@ -146,6 +146,16 @@ struct Section
     return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
   }
 
+  std::vector<std::string> names(const std::string &key) const
+  {
+    return dealii::Utilities::split_string_list(text(key));
+  }
+
+  std::vector<double> series(const std::string &key, const std::size_t n_parts) const
+  {
+    return parse_series(text(key), n_parts).value_or(std::vector<double>());
+  }
+
   std::vector<VertexRange> vertices(const std::string &key) const
   {
     return parse_vertices(text(key)).value_or(std::vector<VertexRange>());
@@ -155,18 +165,13 @@ struct Section
   std::vector<std::string> path;
 };
 
-std::vector<std::string> list_components(const ParameterHandler &handler,
-                                         const std::string &species)
-{
-  return dealii::Utilities::split_string_list(handler.get({"Species " + species}, "Components"));
-}
-
 /// What is missing stays 0.
-Component read_component(const Section &keys, const std::string &name)
+Component read_component(const Section &keys, const std::string &name,
+                         const char *amount = "Density")
 {
   const auto value = [&](const char *key) { return keys.number(key).value_or(0); };
   return {.name = name,
-          .density = value("Density"),
+          .density = value(amount),
           .parallel_temperature =
               keys.number("Parallel temperature").value_or(value("Temperature")),
           .perpendicular_temperature =
@@ -185,9 +190,16 @@ SpeciesSettings read_species(const ParameterHandler &handler, const std::string 
   SpeciesSettings species = {read_component(keys, name), keys.number("Mass").value_or(known.mass),
                              keys.number("Charge").value_or(known.charge),
                              keys.number("Grid radius"), keys.integer("Grid levels")};
-  for (const std::string &part : list_components(handler, name))
+  for (const std::string &part : keys.names("Components"))
     species.further_components.push_back(
         read_component({handler, {std::format("Component {} {}", name, part)}}, part));
+  for (const std::string &part : keys.names("Sources")) {
+    const Section source{handler, {std::format("Source {} {}", name, part)}};
+    species.sources.push_back({read_component(source, part, "Rate"),
+                               source.number("Start").value_or(0), source.number("Stop")});
+  }
+  species.loss_rate = keys.number("Loss rate").value_or(0);
+  species.outflow_speed = keys.number("Outflow speed");
   if (const std::string text = keys.text("Formula"); !text.empty() && species.mass != 0) {
     for (const Profile &profile :
          {species.parallel_temperature, species.perpendicular_temperature, species.drift,
@@ -199,21 +211,46 @@ SpeciesSettings read_species(const ParameterHandler &handler, const std::string 
   return species;
 }
 
-void require_complete(const SpeciesSettings &species, const std::string &file)
+BackgroundSettings read_background(const ParameterHandler &handler, const std::string &name)
 {
-  require(species.mass != 0 && species.charge != 0, file, ": species ", species.name,
-          " needs Mass and Charge, since its name is not e, H, D, T, He, or a known element with "
-          "its charge state such as C6.");
-  for_each_component(species, [&](const std::string &label, const Component &c) {
-    const auto require_given = [&](const Profile &profile, const char *keys) {
-      require(profile(0) != 0, file, ": set ", keys, " in subsection ",
-              label == species.name ? "Species " : "Component ", label,
-              ", or give it a column in Profiles.");
-    };
-    require_given(c.density, "Density");
-    require_given(c.parallel_temperature, "Temperature or Parallel temperature");
-    require_given(c.perpendicular_temperature, "Temperature or Perpendicular temperature");
-  });
+  const Section keys{handler, {"Background " + name}};
+  const KnownSpecies known = find_known_species(name).value_or(KnownSpecies{});
+  return {name, keys.number("Mass").value_or(known.mass),
+          keys.number("Charge").value_or(known.charge), keys.number("Density").value_or(0),
+          keys.number("Temperature").value_or(0)};
+}
+
+void require_complete(const Settings &settings, const std::string &file)
+{
+  const auto require_known = [&](const char *kind, const auto &particle) {
+    require(particle.mass != 0 && particle.charge != 0, file, ": ", kind, " ", particle.name,
+            " needs Mass and Charge, since its name is not e, H, D, T, He, or a known element with "
+            "its charge state such as C6.");
+  };
+  const auto require_given = [&](const Profile &profile, const char *keys,
+                                 const std::string &subsection) {
+    require(profile(0) != 0, file, ": set ", keys, " in subsection ", subsection,
+            ", or give it a column in Profiles.");
+  };
+  const auto require_component = [&](const Component &c, const char *amount,
+                                     const std::string &subsection) {
+    require_given(c.density, amount, subsection);
+    require_given(c.parallel_temperature, "Temperature or Parallel temperature", subsection);
+    require_given(c.perpendicular_temperature, "Temperature or Perpendicular temperature",
+                  subsection);
+  };
+  for (const SpeciesSettings &species : settings.species) {
+    require_known("species", species);
+    for_each_component(species, [&](const std::string &label, const Component &c) {
+      require_component(c, "Density", (label == species.name ? "Species " : "Component ") + label);
+    });
+    for (const SourceSettings &source : species.sources)
+      require_component(source, "Rate", std::format("Source {} {}", species.name, source.name));
+  }
+  for (const BackgroundSettings &background : settings.backgrounds) {
+    require_known("background", background);
+    require_given(background.density, "Density", "Background " + background.name);
+  }
 }
 
 /// Sets a key to the shortest text that reads back as @p value.
@@ -247,16 +284,19 @@ ParameterFile::ParameterFile(std::filesystem::path file_path)
     }
   };
 
-  // The lists of species and of their components decide which subsections there are.
+  // The lists of names decide which subsections there are.
   ParameterHandler first_pass, second_pass;
   parse(first_pass, true);
   species = dealii::Utilities::split_string_list(first_pass.get("Species"));
   for (const std::string &name : species)
     named.push_back("Species " + name);
+  for (const std::string &name : Section{first_pass, {}}.names("Backgrounds"))
+    named.push_back("Background " + name);
   parse(second_pass, true);
   for (const std::string &name : species)
-    for (const std::string &part : list_components(second_pass, name))
-      named.push_back(std::format("Component {} {}", name, part));
+    for (const std::string kind : {"Component", "Source"})
+      for (const std::string &part : Section{second_pass, {"Species " + name}}.names(kind + "s"))
+        named.push_back(std::format("{} {} {}", kind, name, part));
   parse(*handler, false);
   require(!species.empty(), path.string(), ": set Species, for example to 'e, D'.");
 }
@@ -289,6 +329,11 @@ Settings ParameterFile::settings() const
       .electric_field = top.number("Electric field").value_or(0),
       .transverse_field = {top.number("Electric field x").value_or(0),
                            top.number("Electric field y").value_or(0)},
+      .current_density = top.number("Current density").value_or(0),
+      .magnetic_field = top.number("Magnetic field").value_or(0),
+      .avalanche_energy = top.number("Avalanche energy"),
+      .collisions = static_cast<Collisions>(top.choice("Collisions", collision_names)),
+      .is_relativistic = top.is("Relativistic", "true"),
       .coulomb_logarithm = top.number("Coulomb logarithm"),
       .corrections = top.is("Corrections", "true"),
       .sum_tolerance = top.number("Sum tolerance"),
@@ -301,25 +346,33 @@ Settings ParameterFile::settings() const
                .tolerance = time.number("Tolerance").value_or(0),
                .solver = static_cast<Solver>(time.choice("Solver", solver_names)),
                .block_method =
-                   static_cast<KrylovMethod>(1 + time.choice("Block method", block_method_names))},
+                   static_cast<KrylovMethod>(1 + time.choice("Block method", block_method_names)),
+               .scheme = static_cast<Scheme>(time.choice("Scheme", scheme_names)),
+               .accuracy = time.number("Accuracy").value_or(0),
+               .is_steady = time.is("Steady state", "true")},
       .output = {.directory = top.text("Output directory"),
                  .step_interval = output.integer("Step interval"),
                  .vertices = output.vertices("Vertices"),
                  .observation_interval = output.integer("VTU interval").value_or(0),
                  .observed_vertices = output.vertices("VTU vertices"),
                  .checkpoint = output.is("Checkpoint", "true"),
-                 .checkpoint_interval = output.integer("Checkpoint interval").value_or(0)}};
+                 .checkpoint_interval = output.integer("Checkpoint interval").value_or(0),
+                 .times = output.series("Times", 1),
+                 .exchange = output.is("Exchange", "true")}};
+  const std::vector<double> waveform = top.series("Field waveform", 2);
+  for (std::size_t i = 0; i < waveform.size(); i += 2)
+    settings.field_waveform.push_back({waveform[i], waveform[i + 1]});
+  for (const std::string &name : top.names("Backgrounds"))
+    settings.backgrounds.push_back(read_background(*handler, name));
   for (const std::string &name : species)
     settings.species.push_back(read_species(*handler, name, dimension()));
 
   if (!profile_path().empty())
-    read_profiles(profile_path(), dealii::Utilities::split_string_list(top.text("Ignored columns")),
-                  settings);
+    read_profiles(profile_path(), top.names("Ignored columns"), settings);
   require(settings.n_vertices == n_vertices.value_or(settings.n_vertices), path.string(),
           ": Number of vertices is ", n_vertices.value_or(0), ", but ", profile_path().string(),
           " has ", settings.n_vertices, " rows.");
-  for (const SpeciesSettings &s : settings.species)
-    require_complete(s, path.string());
+  require_complete(settings, path.string());
   return settings;
 }
 

@@ -28,9 +28,9 @@ ValueRule integer(const int least, const int greatest = no_limit)
                 [=](const double x) { return x >= least && x <= greatest && x == std::floor(x); });
 }
 
-ValueRule one_of(const std::vector<std::string> &words, const std::string &remark = "")
+ValueRule one_of(const std::vector<std::string> &words)
 {
-  return {boost::join(words, " or ") + remark, [words](const std::string &text) {
+  return {boost::join(words, " or "), [words](const std::string &text) {
             return std::ranges::any_of(words,
                                        [&](auto &word) { return boost::iequals(word, text); });
           }};
@@ -51,6 +51,15 @@ std::vector<ParameterSection> declare_sections()
        "Required. Each has a subsection. The names e, H, D, T and He, and an element with its "
        "charge "
        "state such as C6 or W20, supply mass and charge."},
+      {"Backgrounds", "", names, "",
+       "Particles that the species collide with, and that stay as they are. Each has a "
+       "subsection."},
+      {"Collisions", "full", one_of(collision_names), "",
+       "Between the species. linearized is about their Maxwellians of the moment. test-particle "
+       "replaces them by backgrounds with their initial densities and temperatures."},
+      {"Relativistic", "false", boolean, "",
+       "Whether grids cover p/m, with the Beliaev-Budker kernel. They then do not follow the "
+       "temperature."},
       {"Profiles", "", path, "",
        "A CSV file with a row for each spatial vertex, relative to the parameter file. Its columns "
        "override keys."},
@@ -63,6 +72,21 @@ std::vector<ParameterSection> declare_sections()
        "The field along z, which in 2V is the axis of symmetry."},
       {"Electric field x", "0", finite, "V/m", "The field along x, in 3V."},
       {"Electric field y", "0", finite, "V/m", "The field along y, in 3V."},
+      {"Current density", "0", finite, "A/m^2",
+       "Instead of Electric field: the field along z is this over Spitzer's conductivity of the "
+       "moment."},
+      {"Field waveform",
+       "",
+       {"time: factor pairs with ascending times, such as 0: 0, 1e-3: 1",
+        [](const std::string &text) { return !!parse_series(text, 2); }},
+       "",
+       "Multiplies the field by the broken line through these points, which is constant beyond its "
+       "ends."},
+      {"Magnetic field", "0", finite, "T",
+       "Along z. It causes synchrotron losses, and no gyration."},
+      {"Avalanche energy", "", positive, "eV",
+       "Runaways knock on electrons to kinetic energies above this. Choose it below the critical "
+       "energy."},
       {"Coulomb logarithm", "", positive, "",
        "One value for all pairs. Without it each pair, vertex and step gets the NRL formulary's."},
       {"Dimension", "2", integer(2, 3), "",
@@ -86,7 +110,7 @@ std::vector<ParameterSection> declare_sections()
       {"Output directory", "output", path, "",
        "Relative to the working directory. Earlier results in it move to a folder previous-N."}};
 
-  const ValueRule speed =
+  const ValueRule not_negative =
       number("a number that is not negative", [](const double x) { return x >= 0; });
   const std::vector<Parameter> component = {
       {"Density", "", positive, "1/m^3", "Required unless Profiles has it."},
@@ -97,17 +121,36 @@ std::vector<ParameterSection> declare_sections()
       {"Drift", "0", finite, "m/s", "The mean velocity along z."},
       {"Drift x", "0", finite, "m/s", "The mean velocity along x, in 3V."},
       {"Drift y", "0", finite, "m/s", "The mean velocity along y, in 3V."},
-      {"Ring speed", "0", speed, "m/s",
+      {"Ring speed", "0", not_negative, "m/s",
        "Moves the crest of f from the drift to a ring of this radius around z."},
-      {"Shell speed", "0", speed, "m/s",
+      {"Shell speed", "0", not_negative, "m/s",
        "Moves the crest of f from the drift to a sphere of this radius."}};
 
-  std::vector<Parameter> species = {
+  const std::vector<Parameter> particle = {
       {"Mass", "",
        number("a positive number below 1e-20", [](const double x) { return x > 0 && x < 1e-20; }),
        "kg", "Required unless the name supplies it."},
       {"Charge", "", number("a number other than 0", [](const double x) { return x != 0; }), "e",
-       "Required unless the name supplies it."},
+       "Required unless the name supplies it."}};
+
+  std::vector<Parameter> background = particle;
+  background.insert(
+      background.end(),
+      {component[0],
+       {"Temperature", "", positive, "eV",
+        "Of their Maxwellian. Without it they are infinitely heavy, and only scatter."}});
+
+  std::vector<Parameter> source = component;
+  source[0] = {"Rate", "", positive, "1/(m^3 s)", "Required unless Profiles has it."};
+  source.insert(source.end(), {{"Start", "0", not_negative, "s", "When the source is switched on."},
+                               {"Stop", "", positive, "s", "When it is switched off."}});
+
+  std::vector<Parameter> species = {
+      {"Sources", "", names, "", "Such as a pellet, a beam or fusion. Each has a subsection."},
+      {"Loss rate", "0", not_negative, "1/s", "Removes particles of all velocities."},
+      {"Outflow speed", "", positive, "m/s",
+       "Removes the particles that get faster, and counts them. Without Grid radius, that is 1.25 "
+       "times this."},
       {"Components", "", names, "",
        "Further parts of the initial f, such as a beam. Each has a subsection."},
       {"Formula",
@@ -123,7 +166,8 @@ std::vector<ParameterSection> declare_sections()
       {"Grid levels", "", integer(0, 20), "",
        "The mesh has one cell along each half axis, and those at the origin are split this many "
        "times. Without it the mesh adapts."}};
-  species.insert(species.begin() + 2, component.begin(), component.end());
+  species.insert(species.begin(), component.begin(), component.end());
+  species.insert(species.begin(), particle.begin(), particle.end());
 
   const std::vector<Parameter> adaptation = {
       {"Tolerance", "2e-2", positive, "",
@@ -134,10 +178,17 @@ std::vector<ParameterSection> declare_sections()
   const std::vector<Parameter> time = {
       {"End", "", positive, "s", "Required. The last step lands on it."},
       {"Step", "", positive, "s",
-       "Without it steps start at 3% of the shortest collision time and grow with the elapsed "
-       "time."},
-      {"Scheme", "backward Euler", one_of({"backward Euler"}, " (the only scheme so far)"), "",
-       "The time integrator."},
+       "Is taken as given. Without it steps follow from the collision times and from Accuracy."},
+      {"Scheme", scheme_names[0], one_of(scheme_names), "",
+       "The default is L-stable and of second order, and controls its error."},
+      {"Accuracy", "1e-3",
+       number("a number from 1e-8 to 0.1", [](const double x) { return x >= 1e-8 && x <= 0.1; }),
+       "",
+       "Bounds each species' estimated relative error in each step of each vertex, in the mass "
+       "norm; or how much a steady state may still change in the time End."},
+      {"Steady state", "false", boolean, "",
+       "Whether to go straight to the state that holds at End, which must be far beyond the time "
+       "in which it settles."},
       {"Tolerance", "1e-10",
        number("a positive number up to 0.1", [](const double x) { return x > 0 && x <= 0.1; }), "",
        "Bounds each species' estimated relative error in the nonlinear solve of a step, in the "
@@ -146,7 +197,8 @@ std::vector<ParameterSection> declare_sections()
       {"Solver", "automatic", one_of(solver_names), "",
        "The first solver that each vertex tries; Newton-Krylov and continuation follow if it "
        "fails. automatic is Anderson acceleration with shared inverses, and LU the same with "
-       "Amesos2's factors of the species blocks."},
+       "Amesos2's factors of the species blocks. With backgrounds, sources or losses, automatic is "
+       "LU in 2V where there is Trilinos, and else Newton-Krylov."},
       {"Block method", "BiCGStab", one_of(block_method_names), "",
        "The Krylov method for the species blocks, in the preconditioner of Newton's method."}};
 
@@ -155,6 +207,14 @@ std::vector<ParameterSection> declare_sections()
        "How often moments.csv gets rows besides the first and last step; 0 for never. Without it, "
        "1 "
        "for up to 100 vertices and 0 for more."},
+      {"Times",
+       "",
+       {"ascending times, separated by commas",
+        [](const std::string &text) { return !!parse_series(text, 1); }},
+       "s",
+       "Steps land on these, and write rows and f there."},
+      {"Exchange", "false", boolean, "",
+       "Whether exchange.csv gets the friction and heating between each pair of species."},
       {"Vertices", "all", vertices, "", "The vertices in moments.csv."},
       {"VTU interval", "10", integer(0), "steps",
        "How often f is written besides the first and last step; 0 for never."},
@@ -163,9 +223,14 @@ std::vector<ParameterSection> declare_sections()
       {"Checkpoint interval", "0", integer(0), "steps",
        "How often checkpoint.h5 is renewed on the way; 0 for never."}};
 
-  return {
-      {"", top},      {"Species", species}, {"Component", component}, {"Adaptation", adaptation},
-      {"Time", time}, {"Output", output}};
+  return {{"", top},
+          {"Species", species, "NAME"},
+          {"Component", component, "SPECIES NAME"},
+          {"Source", source, "SPECIES NAME"},
+          {"Background", background, "NAME"},
+          {"Adaptation", adaptation},
+          {"Time", time},
+          {"Output", output}};
 }
 } // namespace
 
@@ -184,10 +249,8 @@ void write_parameter_reference(std::ostream &out)
     if (section.name.empty())
       out << "\n## Top level\n";
     else
-      out << "\n## `subsection " << section.name
-          << (section.name == "Species"     ? " NAME`\n"
-              : section.name == "Component" ? " SPECIES NAME`\n"
-                                            : "`\n");
+      out << "\n## `subsection " << section.name << (section.placeholder.empty() ? "" : " ")
+          << section.placeholder << "`\n";
     out << "\n| Key | Default | Values | Unit | Meaning |\n|---|---|---|---|---|\n";
     for (const Parameter &p : section.parameters)
       out << "| `" << p.name << "` | " << p.default_value << " | " << p.rule.description << " | "
@@ -214,5 +277,23 @@ std::optional<std::vector<VertexRange>> parse_vertices(const std::string &text)
                       static_cast<int>(parse_number(last).value_or(0)) + 1});
   }
   return ranges;
+}
+
+std::optional<std::vector<double>> parse_series(const std::string &text, const std::size_t n_parts)
+{
+  std::vector<double> numbers;
+  std::vector<std::string> entries, parts;
+  for (const std::string &entry : boost::split(entries, text, boost::is_any_of(","))) {
+    if (boost::split(parts, entry, boost::is_any_of(":")).size() != n_parts)
+      return std::nullopt;
+    for (const std::string &part : parts) {
+      const std::optional<double> value = parse_number(boost::trim_copy(part));
+      if (!value || (numbers.size() >= n_parts && numbers.size() % n_parts == 0 &&
+                     *value <= numbers[numbers.size() - n_parts]))
+        return std::nullopt;
+      numbers.push_back(*value);
+    }
+  }
+  return numbers;
 }
 } // namespace Landau

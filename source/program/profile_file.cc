@@ -26,23 +26,37 @@ struct Column
 std::vector<Column> list_columns(Settings &settings)
 {
   std::vector<Column> columns = {{"electric field", {&settings.electric_field}, true}};
-  for (SpeciesSettings &s : settings.species)
+  const auto add_shape = [&](const std::string &label, Component &c) {
+    columns.insert(
+        columns.end(),
+        {{label + " temperature", {&c.parallel_temperature, &c.perpendicular_temperature}},
+         {label + " parallel temperature", {&c.parallel_temperature}},
+         {label + " perpendicular temperature", {&c.perpendicular_temperature}},
+         {label + " drift", {&c.drift}, true},
+         {label + " drift x", {&c.transverse_drift[0]}, true},
+         {label + " drift y", {&c.transverse_drift[1]}, true},
+         {label + " ring speed", {&c.ring_speed}},
+         {label + " shell speed", {&c.shell_speed}}});
+  };
+  for (SpeciesSettings &s : settings.species) {
     for_each_component(s, [&](const std::string &label, Component &c) {
       columns.push_back({label + " density", {&c.density}});
       if (s.formula.empty())
-        columns.insert(
-            columns.end(),
-            {{label + " temperature", {&c.parallel_temperature, &c.perpendicular_temperature}},
-             {label + " parallel temperature", {&c.parallel_temperature}},
-             {label + " perpendicular temperature", {&c.perpendicular_temperature}},
-             {label + " drift", {&c.drift}, true},
-             {label + " drift x", {&c.transverse_drift[0]}, true},
-             {label + " drift y", {&c.transverse_drift[1]}, true},
-             {label + " ring speed", {&c.ring_speed}},
-             {label + " shell speed", {&c.shell_speed}}});
+        add_shape(label, c);
     });
+    for (SourceSettings &source : s.sources) {
+      columns.push_back({s.name + " " + source.name + " rate", {&source.density}});
+      add_shape(s.name + " " + source.name, source);
+    }
+    columns.push_back({s.name + " loss rate", {&s.loss_rate}});
+  }
+  for (BackgroundSettings &b : settings.backgrounds)
+    columns.insert(columns.end(), {{"background " + b.name + " density", {&b.density}},
+                                   {"background " + b.name + " temperature", {&b.temperature}}});
   columns.insert(columns.end(), {{"electric field x", {&settings.transverse_field[0]}, true},
-                                 {"electric field y", {&settings.transverse_field[1]}, true}});
+                                 {"electric field y", {&settings.transverse_field[1]}, true},
+                                 {"current density", {&settings.current_density}, true},
+                                 {"magnetic field", {&settings.magnetic_field}, true}});
   return columns;
 }
 

@@ -3,6 +3,16 @@
 
 namespace Landau
 {
+std::vector<double> Batch::velocity_scales(const Plasma &plasma, const int grid) const
+{
+  std::vector<double> scales = scale.size() > 0 ? to_host(scale) : std::vector(n_vertices(), 1.);
+  const std::vector<int> levels = to_host(level);
+  for (std::size_t i = 0; i < scales.size(); ++i)
+    scales[i] *= plasma.grids[grid].unit *
+                 level_ratio(levels.empty() ? 0 : levels[i * plasma.n_grids() + grid]);
+  return scales;
+}
+
 Batch Batch::slice(const int begin, const int end) const
 {
   require(0 <= begin && begin <= end && end <= n_vertices(), "Vertices ", begin, " to ", end,
@@ -13,6 +23,8 @@ Batch Batch::slice(const int begin, const int end) const
     part.scale = Kokkos::subview(scale, range);
   if (level.size() > 0)
     part.level = Kokkos::subview(level, range, Kokkos::ALL);
+  if (ledger.size() > 0)
+    part.ledger = Kokkos::subview(ledger, range, Kokkos::ALL);
   return part;
 }
 
@@ -24,5 +36,11 @@ Batch make_batch(const Plasma &plasma, const int n_vertices)
                  .level = DeviceView<int **>("Landau::Batch::level", n_vertices, plasma.n_grids())};
   Kokkos::deep_copy(batch.scale, 1.);
   return batch;
+}
+
+DeviceView<double **> make_ledger(const Plasma &plasma, const int n_vertices)
+{
+  return DeviceView<double **>("Landau::Batch::ledger", n_vertices,
+                               ledger_entry(plasma.n_species()));
 }
 } // namespace Landau

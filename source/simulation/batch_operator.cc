@@ -1,4 +1,5 @@
 #include <landau/base/error.h>
+#include <landau/physics/diagnostics.h>
 #include <landau/physics/kinetic_equation.h>
 #include <landau/simulation/batch_operator.h>
 #include <landau/simulation/tile_loader.h>
@@ -9,7 +10,8 @@ namespace
 {
 using Vertices = std::span<const int>;
 
-void validate(const std::span<const BiMaxwellian> states, const Batch &batch, const Plasma &plasma)
+void validate_states(const std::span<const BiMaxwellian> states, const Batch &batch,
+                     const Plasma &plasma)
 {
   const std::size_t n_species = plasma.n_species();
   require(states.size() == n_species * batch.n_vertices(), "There are ", states.size(),
@@ -25,7 +27,7 @@ void validate(const std::span<const BiMaxwellian> states, const Batch &batch, co
     check(s.parallel_temperature > 0, s.parallel_temperature, "parallel temperature");
     check(s.perpendicular_temperature > 0, s.perpendicular_temperature,
           "perpendicular temperature");
-    check(true, s.drift, "drift");
+    check(plasma.relativity() * s.mean_velocity().norm_square() < 1, s.drift, "drift");
     for (const double drift : s.transverse_drift)
       check(drift == 0 || plasma.dimension() == 3, drift,
             plasma.dimension() == 3 ? "transverse drift" : "transverse drift, which needs 3V, of");
@@ -69,6 +71,17 @@ const Plasma &BatchOperator::plasma() const
   return equation->discretization.plasma;
 }
 
+const Discretization &BatchOperator::discretization() const
+{
+  return equation->discretization;
+}
+
+void BatchOperator::validate(const Batch &batch, const PerVertex &step,
+                             const Conditions &conditions) const
+{
+  loader->validate(batch, step, conditions);
+}
+
 void BatchOperator::add_term(const std::shared_ptr<Term> &term)
 {
   equation->add_term(term);
@@ -76,7 +89,7 @@ void BatchOperator::add_term(const std::shared_ptr<Term> &term)
 
 void BatchOperator::initialize(const Batch &batch, const std::span<const BiMaxwellian> states)
 {
-  validate(states, batch, plasma());
+  validate_states(states, batch, plasma());
   Workspace<double> storage("Landau::BatchOperator::states");
   loader->for_each_tile(batch, {}, [&](const Tile &tile, const Vertices vertices) {
     const ConstVector thermal = upload_states(storage, states, plasma(), tile, vertices);
@@ -90,7 +103,7 @@ void BatchOperator::initialize(const Batch &batch, const std::span<const BiMaxwe
 
 void BatchOperator::match_moments(const Batch &batch, const std::span<const BiMaxwellian> states)
 {
-  validate(states, batch, plasma());
+  validate_states(states, batch, plasma());
   Workspace<double> storage("Landau::BatchOperator::states");
   loader->for_each_tile(batch, {}, [&](const Tile &tile, const Vertices vertices) {
     const Vector f = loader->gather(0, batch.f);
@@ -134,9 +147,61 @@ std::vector<BiMaxwellian> BatchOperator::compute_states(const Batch &batch)
 {
   std::vector<BiMaxwellian> states;
   for (const Moments &moments : compute_moments(batch))
-    states.push_back(
-        moments.bi_maxwellian(plasma().species[states.size() % plasma().species.size()].mass));
+    states.push_back(moments.bi_maxwellian(
+        plasma().species[states.size() % plasma().species.size()].mass, plasma().relativity()));
   return states;
+}
+
+std::vector<Diagnostics> BatchOperator::compute_diagnostics(const Batch &batch,
+                                                            const Conditions &conditions)
+{
+  const std::size_t n_species = plasma().n_species();
+  std::vector<Diagnostics> all(batch.n_vertices() * n_species);
+  Workspace<Diagnostics> storage("Landau::BatchOperator::diagnostics");
+  loader->for_each_tile(batch, conditions, [&](const Tile &tile, const Vertices vertices) {
+    const Rows<Diagnostics> rows = storage.rows(n_species, tile.columns);
+    equation->set_tile(tile, loader->gather(0, batch.f));
+    Landau::compute_diagnostics(rows, equation->discretization, equation->tile());
+    const std::vector<Diagnostics> values = to_host(rows, n_species);
+    for (std::size_t column = 0; column < vertices.size(); ++column)
+      for (std::size_t a = 0; a < n_species; ++a)
+        all[vertices[column] * n_species + a] = values[a * rows.stride + column];
+  });
+  return all;
+}
+
+template <class Cause>
+std::vector<Totals> BatchOperator::gather_rates(const Batch &batch, Cause &cause,
+                                                const Conditions &conditions)
+{
+  const std::size_t n_species = plasma().n_species();
+  std::vector<Totals> all(batch.n_vertices() * n_species);
+  Workspace<double> storage("Landau::BatchOperator::rates");
+  loader->for_each_tile(batch, conditions, [&](const Tile &tile, const Vertices vertices) {
+    const Vector rows = storage.rows(Totals::size * n_species, tile.columns);
+    equation->set_tile(tile, loader->gather(0, batch.f));
+    equation->begin_step();
+    equation->compute_rates(rows, cause);
+    const std::vector<double> values = to_host(rows, Totals::size * n_species);
+    for (std::size_t column = 0; column < vertices.size(); ++column)
+      for (std::size_t a = 0; a < n_species; ++a)
+        all[vertices[column] * n_species + a] =
+            Totals::read(&values[Totals::size * a * rows.stride + column], rows.stride);
+  });
+  return all;
+}
+
+std::vector<Totals> BatchOperator::compute_rates(const Batch &batch, const int partner,
+                                                 const Conditions &conditions)
+{
+  require(partner >= 0 && partner < plasma().n_species(), "There is no species ", partner, ".");
+  return gather_rates(batch, partner, conditions);
+}
+
+std::vector<Totals> BatchOperator::compute_rates(const Batch &batch, Term &term,
+                                                 const Conditions &conditions)
+{
+  return gather_rates(batch, term, conditions);
 }
 
 void BatchOperator::evaluate(const Values &dst, const Batch &batch, const Conditions &conditions)
@@ -144,9 +209,9 @@ void BatchOperator::evaluate(const Values &dst, const Batch &batch, const Condit
   loader->require_shape(dst, batch.n_vertices());
   loader->for_each_tile(batch, conditions, [&](const Tile &tile, Vertices) {
     const Vector f = loader->gather(0, batch.f), result = loader->vector(1);
-    equation->linearize(tile, f);
-    equation->apply(result, {equation->balance_source()}, equation->weak_form(0, -1, true), f,
-                    tile.columns);
+    equation->set_tile(tile, f);
+    equation->begin_step();
+    equation->evaluate(result, {equation->balance_source()}, 0, -1, f, tile.columns);
     loader->scatter(dst, result);
   });
 }

@@ -86,12 +86,20 @@ BatchStepper::~BatchStepper() = default;
 StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
                                  const Conditions &conditions)
 {
+  return advance(batch, step, conditions, std::vector<bool>(batch.n_vertices(), true), {});
+}
+
+StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
+                                 const Conditions &conditions, const std::vector<bool> &is_chosen,
+                                 const BatchOperator::ConstValues &guess)
+{
   TileLoader &loader = *batch_operator.loader;
   KineticEquation &equation = *batch_operator.equation;
   loader.validate(batch, step, conditions);
 
   StepReport report = {std::vector<VertexReport>(batch.n_vertices())};
   for (TileLoader::Group &group : loader.group_by_levels(batch)) {
+    std::erase_if(group.vertices, [&](const int vertex) { return !is_chosen[vertex]; });
     if (std::ssize(group.vertices) > pack_width)
       sort_by_collisionality(group, batch, step, loader, equation);
 
@@ -103,12 +111,17 @@ StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
       std::vector<int> failed;
       for (const std::span<const int> vertices : loader.cut(group.vertices, shrink)) {
         const Tile tile = loader.load(batch, group.levels, vertices, conditions, step);
-        const Vector f = loader.gather(0, batch.f);
+        const Vector old = loader.gather(0, batch.f),
+                     f = guess.size() > 0 ? loader.gather(1, guess) : old;
         equation.set_tile(tile, f);
-        problem->reinit(f, rung);
+        problem->reinit(old, rung);
         const SolverLadder::Result result =
             ladder->solve(rung, *problem, f, tile.columns, data.tolerance);
         loader.scatter(batch.f, f, result.status);
+        if (tile.ledger) {
+          equation.book_step(f);
+          loader.scatter(batch.ledger, tile.ledger, result.status);
+        }
 
         const std::vector<int> status = to_host(result.status, 1);
         const std::vector<int> n_evaluations = to_host(result.n_evaluations, 1);

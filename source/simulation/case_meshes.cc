@@ -37,7 +37,8 @@ CaseMeshes::CaseMeshes(Case &setup, MeshRefiner mesh_refiner)
     const SpeciesSettings &species = setup.settings.species[a];
     Grid &grid = grids[setup.plasma.species[a].grid];
     grid.adapts = refiner && !species.grid_levels;
-    grid.is_maxwellian = grid.is_maxwellian && species.is_maxwellian();
+    grid.has_one_peak = grid.has_one_peak && species.has_one_peak();
+    grid.keeps_cells = grid.keeps_cells || !species.sources.empty() || species.outflow_speed;
     grid.has_formula = grid.has_formula || !species.formula.empty();
     // The root splits the difference: the bulk gets finer cells than it needs, and the component
     // coarser ones.
@@ -68,7 +69,7 @@ std::vector<CellErrors> CaseMeshes::estimate_initial_errors() const
           survey.measure(footprints, batch);
           for (int g = 0; g < plasma.n_grids(); ++g) {
             // Until the nodes see every bump, the interpolant says nothing.
-            const std::vector<bool> is_wide = find_cells_wider_than_bumps(setup, g, batch);
+            const std::vector<bool> is_wide = find_wide_cells(setup, g, batch, true);
             const bool is_seen = std::ranges::count(is_wide, true) == 0;
             const std::vector<double> found = estimate_cell_errors(plasma, g, batch, footprints);
             for (std::size_t cell = 0; cell < found.size(); ++cell)
@@ -110,7 +111,7 @@ void CaseMeshes::resolve_initial_state()
 void CaseMeshes::drop_harmful(std::vector<GridLadder::Move> &moves) const
 {
   std::erase_if(moves, [&](const GridLadder::Move &move) {
-    return !grids[move.grid].is_maxwellian && (move.shift < 0 || !grids[move.grid].adapts);
+    return !grids[move.grid].has_one_peak && (move.shift < 0 || !grids[move.grid].adapts);
   });
 }
 
@@ -141,7 +142,7 @@ bool CaseMeshes::adapt(const Batch &batch, const Footprints &footprints,
       for (double &error : errors.back().values)
         error *= shift == 0 ? 1 : 0.25;
     }
-    if (adapt_grid(g, errors, may_coarsen))
+    if (adapt_grid(g, errors, may_coarsen && !grids[g].keeps_cells))
       has_changed = true;
   }
   return has_changed;

@@ -1,12 +1,12 @@
-#include <landau/base/error.h>
 #include <landau/matrix_free/quadrature.h>
+#include <landau/physics/device_mesh.h>
 #include <landau/simulation/cell_errors.h>
 
 namespace Landau
 {
 namespace
 {
-constexpr int max_nodes = 7;
+constexpr int max_nodes = DeviceMesh::max_nodes;
 
 struct CellWeight
 {
@@ -50,17 +50,11 @@ std::vector<double> estimate_cell_errors(const Plasma &plasma, const int grid, c
                                          const std::optional<std::vector<int>> &vertices)
 {
   const MeshTables &mesh = plasma.grids.at(grid).mesh;
-  require(mesh.degree < max_nodes, "Errors are estimated up to degree ", max_nodes - 1, ", not ",
-          mesh.degree, ".");
+  const DeviceMesh cells(mesh);
   const int dim = mesh.dim, n = mesh.degree + 1, n_local = mesh.dofs_per_cell(),
             n_cells = mesh.n_cells();
   const auto mode = find_highest_mode(mesh.degree);
   const auto weights = to_device("Landau::estimate_cell_errors::weights", weigh_cells(mesh));
-  const auto entries = to_device("Landau::estimate_cell_errors::cell_dofs", mesh.cell_dofs);
-  const auto starts = to_device("Landau::estimate_cell_errors::starts", mesh.constraints.starts);
-  const auto dofs = to_device("Landau::estimate_cell_errors::dofs", mesh.constraints.dofs);
-  const auto factors = to_device("Landau::estimate_cell_errors::factors", mesh.constraints.weights);
-  const ConstraintMap<double> constraints = {starts.data(), dofs.data(), factors.data()};
   const auto chosen =
       to_device("Landau::estimate_cell_errors::vertices", vertices.value_or(std::vector<int>()));
   const DeviceView<double *> errors("Landau::estimate_cell_errors::errors", n_cells);
@@ -78,12 +72,7 @@ std::vector<double> estimate_cell_errors(const Plasma &plasma, const int grid, c
                                                            : begin + index / n_cells;
             const double *f = &batch.f(vertex, first);
             double values[max_nodes * max_nodes * max_nodes];
-            for (int i = 0; i < n_local; ++i) {
-              values[i] = 0;
-              constraints.for_each_unknown(
-                  entries(cell * n_local + i),
-                  [&](const int dof, const double w) { values[i] += w * f[dof]; });
-            }
+            cells.gather(values, cell, [&](const int dof) { return f[dof]; });
             double square = 0;
             for (int d = 0, stride = 1; d < dim; ++d, stride *= n)
               for (int outer = 0; outer < n_local; outer += n * stride)

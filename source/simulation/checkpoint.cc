@@ -49,6 +49,7 @@ void for_each_array(const Batch &batch, const Visitor &visit)
   visit("f", batch.f.data(), batch.f.extent(1));
   visit("scale", batch.scale.data(), std::size_t{1});
   visit("level", batch.level.data(), batch.level.extent(1));
+  visit("ledger", batch.ledger.data(), batch.ledger.extent(1));
 }
 
 void create_state(const Hdf5File &file, const Batch &batch, const Clock &clock,
@@ -123,9 +124,7 @@ Case read_case(const fs::path &path)
   const Hdf5File file(path, Hdf5File::Mode::read);
   require_known_format(file, path);
   Case setup{read_settings(file), {}};
-  setup.plasma.coulomb_logarithm = setup.settings.coulomb_logarithm;
-  setup.plasma.corrections = setup.settings.corrections;
-  setup.plasma.sum_tolerance = setup.settings.sum_tolerance;
+  setup.plasma = setup.settings.empty_plasma();
 
   const Hdf5Group grids = file.open_group("grids");
   for (const double unit : grids.read_array<double>("units"))

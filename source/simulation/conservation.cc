@@ -1,56 +1,72 @@
-#include <landau/physics/constants.h>
 #include <landau/simulation/conservation.h>
 #include <landau/simulation/reductions.h>
 
 namespace Landau
 {
+namespace
+{
+struct Balances
+{
+  LANDAU_INLINE double defect(const int vertex, const int a, const int k) const
+  {
+    double sum = after(vertex, a).totals[k] - before(vertex, a).totals[k];
+    for (int entry = ledger_entry(a) + k; entry < ledger_entry(a + 1); entry += Totals::size)
+      sum -= ledger(vertex, entry) - old_ledger(vertex, entry);
+    return sum;
+  }
+
+  LANDAU_INLINE double turnover(const int vertex, const int a, const int k) const
+  {
+    double sum = 0;
+    for (int entry = ledger_entry(a) + k; entry < ledger_entry(a + 1); entry += Totals::size)
+      sum += std::abs(ledger(vertex, entry));
+    return sum;
+  }
+
+  LANDAU_INLINE ConservationErrors errors(const int vertex) const
+  {
+    ConservationErrors result;
+    Velocity momentum = {};
+    double energy = 0, momentum_size = 0, energy_size = 0;
+    for (int a = 0; a < after.extent_int(1); ++a) {
+      const Totals &now = after(vertex, a).totals;
+      result.density = std::fmax(result.density, std::abs(defect(vertex, a, 0)) /
+                                                     (now.density + turnover(vertex, a, 0)));
+      momentum_size += std::sqrt(2 * masses(a) * now.density * now.energy);
+      for (int d = 0; d < 3; ++d) {
+        momentum[d] += defect(vertex, a, 1 + d);
+        momentum_size += turnover(vertex, a, 1 + d);
+      }
+      energy += defect(vertex, a, 4);
+      energy_size += now.energy + turnover(vertex, a, 4);
+    }
+    return {result.density, momentum.norm() / momentum_size, std::abs(energy) / energy_size};
+  }
+
+  LANDAU_INLINE double operator()(const int vertex) const { return errors(vertex).*kind; }
+
+  Footprints before, after;
+  ConservationMonitor::Ledger old_ledger, ledger;
+  DeviceView<double *> masses;
+  double ConservationErrors::*kind;
+};
+} // namespace
+
 ConservationMonitor::ConservationMonitor(const Plasma &plasma)
 {
-  std::vector<Particle> list;
+  std::vector<double> list;
   for (const Species &species : plasma.species)
-    list.push_back({species.mass, species.charge * Constants::elementary_charge});
-  particles = to_device("Landau::ConservationMonitor::particles", list);
+    list.push_back(species.mass);
+  masses = to_device("Landau::ConservationMonitor::masses", list);
 }
 
 void ConservationMonitor::record(const Footprints &before, const Footprints &after,
-                                 const double step, const Conditions &conditions)
+                                 const Ledger &old_ledger, const Ledger &ledger)
 {
-  const auto species = particles;
-  const int n_vertices = after.extent_int(0), n_species = after.extent_int(1);
-
-  largest.density = maximum(
-      "Landau::ConservationMonitor::density", n_vertices * n_species, largest.density,
-      KOKKOS_LAMBDA(const int i) {
-        return std::abs(after.data()[i].density / before.data()[i].density - 1);
-      });
-
-  largest.momentum = maximum(
-      "Landau::ConservationMonitor::momentum", n_vertices, largest.momentum,
-      KOKKOS_LAMBDA(const int vertex) {
-        Velocity defect = {};
-        double norm = 0;
-        for (int a = 0; a < n_species; ++a) {
-          const Footprint &old = before(vertex, a), &now = after(vertex, a);
-          defect = defect + species(a).mass * (now.density * now.drift - old.density * old.drift) -
-                   step * species(a).charge * now.density * conditions.field_at(vertex);
-          norm += species(a).mass * now.density * std::sqrt(now.mean_square());
-        }
-        return defect.norm() / norm;
-      });
-
-  largest.energy = maximum(
-      "Landau::ConservationMonitor::energy", n_vertices, largest.energy,
-      KOKKOS_LAMBDA(const int vertex) {
-        double defect = 0, norm = 0;
-        for (int a = 0; a < n_species; ++a) {
-          const Footprint &old = before(vertex, a), &now = after(vertex, a);
-          const double energy = species(a).mass * now.density * now.mean_square() / 2;
-          defect +=
-              energy - species(a).mass * old.density * old.mean_square() / 2 -
-              step * species(a).charge * now.density * (conditions.field_at(vertex) * now.drift);
-          norm += energy;
-        }
-        return std::abs(defect) / norm;
-      });
+  for (const auto kind :
+       {&ConservationErrors::density, &ConservationErrors::momentum, &ConservationErrors::energy})
+    largest.*kind =
+        maximum("Landau::ConservationMonitor::record", after.extent_int(0), largest.*kind,
+                Balances{before, after, old_ledger, ledger, masses, kind});
 }
 } // namespace Landau

@@ -30,7 +30,7 @@ double background_temperature(const Settings &settings, const int vertex)
 /// Different charges relax at different rates, so they stay alike only near the background.
 bool stay_alike(const Settings &settings, const SpeciesSettings &a, const SpeciesSettings &b)
 {
-  if (!is_within(1.05, a.mass, b.mass) || !a.is_maxwellian() || !b.is_maxwellian())
+  if (!is_within(1.05, a.mass, b.mass) || !a.has_one_peak() || !b.has_one_peak())
     return false;
   for (int vertex = 0; vertex < settings.n_vertices; ++vertex) {
     const BiMaxwellian first = a.initial_state(vertex), second = b.initial_state(vertex);
@@ -53,6 +53,24 @@ bool can_share(const Settings &settings, const SpeciesSettings &a, const Species
          (a.grid_radius || (settings.share_grids && stay_alike(settings, a, b)));
 }
 
+/// The radius of a grid that cannot follow its species.
+std::optional<double> fixed_radius(const Settings &settings, const SpeciesSettings &species)
+{
+  if (species.outflow_speed)
+    return outflow_margin * *species.outflow_speed;
+  if (!settings.is_relativistic)
+    return {};
+  // The kinetic energy is that of 5.5 standard deviations.
+  double radius = 0;
+  for (int vertex = 0; vertex < settings.n_vertices; ++vertex)
+    for (const Bump &bump : species.all_bumps(vertex)) {
+      const double width = 5.5 * std::max(bump.parallel_width, bump.perpendicular_width);
+      radius = std::max(radius,
+                        bump.reach(5.5 * std::hypot(1, width / (2 * Constants::speed_of_light))));
+    }
+  return radius;
+}
+
 void require_axisymmetric(const Settings &settings)
 {
   const auto vanishes = [](const std::array<Profile, 2> &xy) {
@@ -60,21 +78,25 @@ void require_axisymmetric(const Settings &settings)
   };
   require(vanishes(settings.transverse_field),
           "An electric field along x or y needs Dimension = 3.");
-  for (const SpeciesSettings &species : settings.species)
-    for_each_component(species, [&](const std::string &label, const Component &component) {
-      require(vanishes(component.transverse_drift), "Species ", label,
-              " drifts along x or y, which needs Dimension = 3.");
-    });
+  const auto check = [&](const std::string &label, const Component &component) {
+    require(vanishes(component.transverse_drift), "Species ", label,
+            " drifts along x or y, which needs Dimension = 3.");
+  };
+  for (const SpeciesSettings &species : settings.species) {
+    for_each_component(species, check);
+    for (const SourceSettings &source : species.sources)
+      check(species.name + " " + source.name, source);
+  }
 }
 } // namespace
 
 Case make_case(Settings settings, const MeshMaker &make_mesh)
 {
   settings.validate();
-  Plasma plasma;
-  plasma.coulomb_logarithm = settings.coulomb_logarithm;
-  plasma.corrections = settings.corrections;
-  plasma.sum_tolerance = settings.sum_tolerance;
+  Plasma plasma = settings.empty_plasma();
+  for (SpeciesSettings &species : settings.species)
+    if (!species.grid_radius)
+      species.grid_radius = fixed_radius(settings, species);
 
   std::map<std::optional<int>, MeshTables> meshes;
   std::vector<std::vector<const SpeciesSettings *>> groups;

@@ -1,4 +1,5 @@
 #include <landau/base/error.h>
+#include <landau/physics/terms.h>
 #include <landau/simulation/initial_state.h>
 
 namespace Landau
@@ -8,20 +9,20 @@ namespace
 /// Standard deviations in a cell, up to which its nodes see a bump.
 constexpr double widest_cell = 3;
 
+/// Cells span at most so many standard deviations of a bump, or this share of their distance from
+/// its crest, to keep it positive as it widens. The default mesh does as much for a Maxwellian.
+const double widest_flank_cell = getenv("WF") ? atof(getenv("WF")) : 1.55,
+             flank_grading = getenv("FG") ? atof(getenv("FG")) : 0.3;
+
+/// A tail that flows out is too faint for the error indicator. Its cells span at most so many
+/// standard deviations of the bulk, or this share of their speed.
+const double widest_tail_cell = getenv("WT") ? atof(getenv("WT")) : 1,
+             tail_grading = getenv("TG") ? atof(getenv("TG")) : 0.2;
+
 std::vector<BiMaxwellian> states_of(const Case &setup, const Batch &batch)
 {
   return setup.settings.initial_states(
       {batch.first_vertex, batch.first_vertex + batch.n_vertices()});
-}
-
-/// The velocity of unit length on @p grid, at each vertex.
-std::vector<double> velocity_scales(const Plasma &plasma, const int grid, const Batch &batch)
-{
-  std::vector<double> scales = to_host(batch.scale);
-  const std::vector<int> levels = to_host(batch.level);
-  for (std::size_t i = 0; i < scales.size(); ++i)
-    scales[i] *= plasma.grids[grid].unit * level_ratio(levels[i * plasma.n_grids() + grid]);
-  return scales;
 }
 
 double checked_value(const SpeciesSettings &species, const Velocity &v)
@@ -42,7 +43,7 @@ void sample_species(std::vector<double> &f, const Case &setup, const int a, cons
   const MeshTables &mesh = setup.plasma.mesh_of(a);
   const std::vector<double> x = mesh.node_coordinates(),
                             scales =
-                                velocity_scales(setup.plasma, setup.plasma.species[a].grid, batch);
+                                batch.velocity_scales(setup.plasma, setup.plasma.species[a].grid);
   // A formula's grid is the same at all vertices.
   std::vector<double> shape;
   for (int i = 0; i < mesh.n_dofs && species.shape && !scales.empty(); ++i)
@@ -116,10 +117,19 @@ std::vector<Footprint> place_initial_state(const Case &setup, const GridLadder &
   const std::size_t n_species = setup.settings.species.size();
   for (std::size_t i = 0; i < states.size(); ++i)
     if (const SpeciesSettings &species = setup.settings.species[i % n_species];
-        !species.is_maxwellian()) {
+        !species.has_one_peak()) {
       double radius = make_footprint(states[i], species.mass).reach(4.5);
       for (const Bump &bump : species.bumps(batch.first_vertex + i / n_species))
         radius = std::max(radius, bump.reach(5.5));
+      for (const SourceSettings &source : species.sources) {
+        // The balance needs room for the Maxwellian of the same energy too.
+        const Bump bump = source.bump(batch.first_vertex + i / n_species, species.mass);
+        Moments moments;
+        bump.add_to(moments, species.mass);
+        radius = std::max(
+            {radius, bump.reach(5.5),
+             make_footprint(moments.bi_maxwellian(species.mass), species.mass).reach(4.5)});
+      }
       const double temperature =
           species.mass * std::pow(radius / 5.5, 2) / Constants::electron_volt;
       envelopes[i] = {states[i].density, temperature, temperature};
@@ -131,8 +141,8 @@ std::vector<Footprint> place_initial_state(const Case &setup, const GridLadder &
     const SpeciesSettings &species = setup.settings.species[i % n_species];
     prints[i] = make_footprint(states[i], species.mass);
     prints[i].grid_radius = radius;
-    if (!species.is_maxwellian() && !species.shape && setup.settings.check_grids)
-      for (const Bump &bump : species.bumps(batch.first_vertex + i / n_species))
+    if (!species.has_one_peak() && setup.settings.check_grids)
+      for (const Bump &bump : species.all_bumps(batch.first_vertex + i / n_species))
         require(bump.reach(3.7) <= radius, "At vertex ", batch.first_vertex + i / n_species,
                 " a component of species ", species.name, " needs a radius of about ",
                 bump.reach(5.5), " m/s. Raise Grid radius, or leave it out.");
@@ -168,29 +178,43 @@ void fill_initial_state(const Case &setup, BatchOperator &batch_operator, const 
   batch_operator.match_moments(batch, states);
 }
 
-std::vector<bool> find_cells_wider_than_bumps(const Case &setup, const int grid, const Batch &batch)
+std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch &batch,
+                                  const bool with_flanks)
 {
   const MeshTables &mesh = setup.plasma.grids[grid].mesh;
-  const std::vector<double> scales = velocity_scales(setup.plasma, grid, batch);
+  const std::vector<double> scales = batch.velocity_scales(setup.plasma, grid);
   const double largest_cell = std::ranges::max(mesh.cell_sizes);
   std::vector<bool> is_wide(mesh.n_cells());
+  const auto mark = [&](const double s, const double least_limit, const auto &is_too_wide) {
+    for (int cell = 0; cell < mesh.n_cells() && s * largest_cell > least_limit; ++cell) {
+      const Velocity size = s * to_velocity(mesh.dim, &mesh.cell_sizes[mesh.dim * cell]);
+      if (size[0] > least_limit &&
+          is_too_wide(s * to_velocity(mesh.dim, &mesh.cell_origins[mesh.dim * cell]) + 0.5 * size,
+                      size))
+        is_wide[cell] = true;
+    }
+  };
   for (int a = 0; a < setup.plasma.n_species(); ++a)
-    for (int vertex = 0; vertex < batch.n_vertices() && setup.plasma.species[a].grid == grid &&
-                         !setup.settings.species[a].shape;
-         ++vertex)
-      for (const Bump &bump : setup.settings.species[a].bumps(batch.first_vertex + vertex)) {
-
-        const double s = scales[vertex],
-                     limit =
-                         widest_cell * std::min(bump.parallel_width, bump.perpendicular_width) / s;
-        for (int cell = 0; cell < mesh.n_cells() && largest_cell > limit; ++cell) {
-          const Velocity size = to_velocity(mesh.dim, &mesh.cell_sizes[mesh.dim * cell]);
-          const Velocity centre =
-              to_velocity(mesh.dim, &mesh.cell_origins[mesh.dim * cell]) + 0.5 * size;
-          if (size[0] > limit && bump.distance(s * centre) < s * size.norm() / 2)
-            is_wide[cell] = true;
-        }
-      }
+    for (int i = 0; i < batch.n_vertices() && setup.plasma.species[a].grid == grid; ++i) {
+      const SpeciesSettings &species = setup.settings.species[a];
+      const bool is_graded = with_flanks && mesh.dim == 2 &&
+                             (!species.sources.empty() || setup.plasma.is_relativistic);
+      for (const Bump &bump : species.all_bumps(batch.first_vertex + i))
+        mark(scales[i],
+             (is_graded ? widest_flank_cell : widest_cell) *
+                 std::min(bump.parallel_width, bump.perpendicular_width),
+             [&](const Velocity &centre, const Velocity &size) {
+               return bump.distance(centre) <
+                      (is_graded ? size[0] / flank_grading : size.norm() / 2);
+             });
+      if (species.outflow_speed)
+        mark(scales[i],
+             widest_tail_cell * species.bump(batch.first_vertex + i, species.mass).parallel_width,
+             [&](const Velocity &centre, const Velocity &size) {
+               return size[0] > tail_grading * centre.norm() &&
+                      centre.norm() - size.norm() / 2 < outflow_margin * *species.outflow_speed;
+             });
+    }
   return is_wide;
 }
 } // namespace Landau

@@ -16,8 +16,8 @@ std::optional<fs::path> OutputDirectory::make_room() const
   require(!error, "Cannot create the output directory ", root.string(), ": ", error.message(), ".");
 
   std::optional<Path> previous;
-  for (const Path &result :
-       {moments(), summary(), checkpoint(), stopped_state(), parameters(), vtu()})
+  for (const Path &result : {moments(), ledger(), exchange(), summary(), checkpoint(),
+                             stopped_state(), parameters(), vtu()})
     if (fs::exists(result)) {
       for (int n = 1; !previous; ++n)
         if (const Path folder = root / ("previous-" + std::to_string(n));

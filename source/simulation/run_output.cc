@@ -1,5 +1,4 @@
 #include <landau/simulation/checkpoint.h>
-#include <landau/simulation/moment_table.h>
 #include <landau/simulation/run_output.h>
 
 namespace Landau
@@ -30,25 +29,27 @@ std::vector<Batch> select_slices(const Batch &batch, const std::vector<VertexRan
 }
 } // namespace
 
-RunOutput::RunOutput(const Case &setup, BatchOperator &batch_operator, Batch batch,
-                     Observer *const observer)
-    : setup(setup), settings(setup.settings.output), batch_operator(batch_operator),
+RunOutput::RunOutput(const Case &setup, BatchOperator &batch_operator, const CaseTerms &terms,
+                     Batch batch, Observer *const observer)
+    : setup(setup), settings(setup.settings.output), tables(setup.settings, batch_operator, terms),
       batch(std::move(batch)), observer(observer), directory(settings.directory)
 {
 }
 
 void RunOutput::write_first(const Clock &clock) const
 {
-  communicator.on_root([&] { start_moment_table(directory.moments(), setup.plasma.dimension()); });
+  communicator.on_root([&] { tables.start(); });
   write_moments(clock);
   observe(clock);
 }
 
 void RunOutput::write_step(const Clock &clock) const
 {
-  if (is_due(clock, settings.step_interval.value_or(setup.settings.n_vertices <= 100 ? 1 : 0)))
+  const bool is_listed = std::ranges::binary_search(settings.times, clock.time);
+  if (is_listed ||
+      is_due(clock, settings.step_interval.value_or(setup.settings.n_vertices <= 100 ? 1 : 0)))
     write_moments(clock);
-  if (is_due(clock, settings.observation_interval))
+  if (is_listed || is_due(clock, settings.observation_interval))
     observe(clock);
   if (is_due(clock, settings.checkpoint_interval))
     Checkpoint::write(directory.checkpoint(), setup, batch, clock, communicator);
@@ -75,7 +76,7 @@ void RunOutput::write_moments(const Clock &clock, const std::vector<int> &reject
 {
   communicator.in_turn([&] {
     for (const Batch &slice : select_slices(batch, settings.vertices, rejected))
-      append_moments(directory.moments(), batch_operator, slice, clock);
+      tables.append(slice, clock);
   });
 }
 
@@ -87,10 +88,9 @@ void RunOutput::observe(const Clock &clock, const std::vector<int> &rejected) co
     for (const Batch &slice : select_slices(batch, settings.observed_vertices, rejected))
       for (int i = 0; i < slice.n_vertices(); ++i) {
         const Batch vertex = slice.slice(i, i + 1);
-        const double scale = to_host(vertex.scale)[0];
         std::vector<double> scales;
-        for (const int level : to_host(vertex.level))
-          scales.push_back(setup.plasma.grids[scales.size()].unit * scale * level_ratio(level));
+        for (int g = 0; g < setup.plasma.n_grids(); ++g)
+          scales.push_back(vertex.velocity_scales(setup.plasma, g)[0]);
         observer->observe(clock, vertex.first_vertex, to_host(vertex.f), scales);
       }
   });

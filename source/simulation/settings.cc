@@ -57,20 +57,81 @@ void validate_component(const Component &c, const int n_vertices, const std::str
             "The shell", of, " must have one temperature and no ring speed.");
 }
 
+void validate_particle(const double mass, const double charge, const std::string &of)
+{
+  require_positive(mass, "mass" + of);
+  require(charge != 0 && std::isfinite(charge), "The charge", of, " is ", charge,
+          "; it must be finite and not zero.");
+}
+
 void validate_species(const SpeciesSettings &species, const int n_vertices)
 {
   validate_name(species.name);
   const std::string of = " of species " + species.name;
-  require_positive(species.mass, "mass" + of);
-  require(species.charge != 0 && std::isfinite(species.charge), "The charge", of, " is ",
-          species.charge, "; it must be finite and not zero.");
+  validate_particle(species.mass, species.charge, of);
   std::set<std::string> labels;
   for_each_component(species, [&](const std::string &label, const Component &component) {
     validate_component(component, n_vertices, " of species " + label);
     require(labels.insert(label).second, "The component ", label, " is listed twice.");
   });
+  for (const SourceSettings &source : species.sources) {
+    const std::string label = species.name + " " + source.name;
+    validate_component(source, n_vertices, " of source " + label);
+    require(labels.insert(label).second, "The name ", label, " is listed twice.");
+    require(source.start >= 0 && source.stop.value_or(HUGE_VAL) > source.start, "Source ", label,
+            " must start at 0 or later, and stop after that.");
+  }
+  validate_profile(species.loss_rate, n_vertices, "loss rate" + of, species.loss_rate.is_zero());
+  require_positive(species.outflow_speed.value_or(1), "outflow speed" + of);
+  require(species.grid_radius.value_or(HUGE_VAL) * (1 + 1e-12) >=
+              outflow_margin * species.outflow_speed.value_or(0),
+          "The grid radius", of, " must be at least ", outflow_margin,
+          " times its outflow speed. Raise it, or leave it out.");
   require_positive(species.grid_radius.value_or(1), "grid radius" + of);
   require(species.grid_levels.value_or(0) >= 0, "The grid levels", of, " cannot be negative.");
+}
+
+void validate_terms(const Settings &settings)
+{
+  const int n_vertices = settings.n_vertices;
+  std::set<std::string> names;
+  for (const BackgroundSettings &background : settings.backgrounds) {
+    const std::string of = " of background " + background.name;
+    validate_name(background.name);
+    require(names.insert(background.name).second, "Background ", background.name,
+            " is listed twice.");
+    validate_particle(background.mass, background.charge, of);
+    validate_profile(background.density, n_vertices, "density" + of, false);
+    validate_profile(background.temperature, n_vertices, "temperature" + of,
+                     background.temperature.is_zero());
+  }
+  validate_profile(settings.current_density, n_vertices, "current density", true);
+  validate_profile(settings.magnetic_field, n_vertices, "magnetic field", true);
+  const bool has_field = !settings.electric_field.is_zero(),
+             has_current = !settings.current_density.is_zero();
+  require(!has_current || !has_field, "Give Electric field or Current density, not both.");
+  require(settings.electrons() >= 0 || (!has_current && !settings.avalanche_energy),
+          "Ohm's law and the avalanche need a species of electrons.");
+  require(settings.field_waveform.empty() || has_field || has_current ||
+              !settings.transverse_field[0].is_zero() || !settings.transverse_field[1].is_zero(),
+          "The field waveform is a factor on the electric field, which is 0.");
+  require(settings.is_relativistic || !settings.avalanche_energy,
+          "The avalanche needs Relativistic = true.");
+}
+
+void validate_relativity(const Settings &settings)
+{
+  for (const SpeciesSettings &species : settings.species)
+    require(species.is_maxwellian() || !species.formula.empty(),
+            "In a relativistic plasma species ", species.name,
+            " cannot have components, a ring or a shell. Give it a Formula or a source.");
+  for (const BackgroundSettings &background : settings.all_backgrounds()) {
+    const double limit =
+        0.02 * background.mass * std::pow(Constants::speed_of_light, 2) / Constants::electron_volt;
+    require(std::ranges::max(background.temperature.values) <= limit, "The fixed Maxwellian of ",
+            background.name, " must be below ", limit,
+            " eV in a relativistic plasma. Make it a species with full or linearized collisions.");
+  }
 }
 
 void validate_selection(const std::vector<VertexRange> &ranges, const int n_vertices)
@@ -115,6 +176,14 @@ std::vector<Bump> SpeciesSettings::bumps(const int vertex) const
   return all;
 }
 
+std::vector<Bump> SpeciesSettings::all_bumps(const int vertex) const
+{
+  std::vector<Bump> all = formula.empty() ? bumps(vertex) : std::vector<Bump>();
+  for (const SourceSettings &source : sources)
+    all.push_back(source.bump(vertex, mass));
+  return all;
+}
+
 BiMaxwellian SpeciesSettings::initial_state(const int vertex) const
 {
   if (is_maxwellian())
@@ -127,6 +196,35 @@ BiMaxwellian SpeciesSettings::initial_state(const int vertex) const
   for (const Bump &each : bumps(vertex))
     each.add_to(moments, mass);
   return moments.bi_maxwellian(mass);
+}
+
+int Settings::electrons() const
+{
+  const auto found = std::ranges::find_if(species, &SpeciesSettings::is_electron);
+  return found == species.end() ? -1 : static_cast<int>(found - species.begin());
+}
+
+std::vector<BackgroundSettings> Settings::all_backgrounds() const
+{
+  std::vector<BackgroundSettings> all = backgrounds;
+  for (std::size_t a = 0; a < species.size() && collisions == Collisions::test_particle; ++a) {
+    const SpeciesSettings &s = species[a];
+    std::vector<double> temperatures(n_vertices);
+    for (int vertex = 0; vertex < n_vertices; ++vertex)
+      temperatures[vertex] =
+          (s.parallel_temperature(vertex) + 2 * s.perpendicular_temperature(vertex)) / 3;
+    all.push_back({s.name, s.mass, s.charge, s.density, temperatures});
+  }
+  return all;
+}
+
+Plasma Settings::empty_plasma() const
+{
+  return {.coulomb_logarithm = coulomb_logarithm,
+          .corrections = corrections,
+          .sum_tolerance = sum_tolerance,
+          .collisions = collisions,
+          .is_relativistic = is_relativistic};
 }
 
 std::vector<BiMaxwellian> Settings::initial_states(const VertexRange &vertices) const
@@ -152,6 +250,9 @@ void Settings::validate() const
   for (const Profile &field : transverse_field)
     validate_profile(field, n_vertices, "transverse electric field", true);
   require_positive(coulomb_logarithm.value_or(1), "Coulomb logarithm");
+  validate_terms(*this);
+  if (is_relativistic)
+    validate_relativity(*this);
 
   require_positive(adaptation.tolerance, "tolerance of adaptation");
   require_positive(adaptation.max_cells, "largest number of cells");
@@ -161,11 +262,18 @@ void Settings::validate() const
   require(time.end / time.step.value_or(time.end) <= 1e9, "An end time of ", time.end,
           " s is more than 1e9 steps of ", time.step.value_or(0), " s away.");
   require_positive(time.tolerance, "tolerance");
+  require_positive(time.accuracy, "accuracy");
+  require(time.step || time.accuracy >= 10 * time.tolerance,
+          "The accuracy of the steps must be at least 10 times the tolerance of their solves.");
+  require(!time.is_steady || (!time.step && time.scheme == TimeSettings().scheme),
+          "A steady state takes neither a Step nor a Scheme.");
 
   require(!output.directory.empty(), "The output directory has no name.");
   require(output.step_interval.value_or(0) >= 0 && output.observation_interval >= 0 &&
               output.checkpoint_interval >= 0,
           "An interval between outputs cannot be negative.");
+  require(std::ranges::is_sorted(output.times) && (output.times.empty() || output.times[0] > 0),
+          "The output times must be positive and ascend.");
   validate_selection(output.vertices, n_vertices);
   validate_selection(output.observed_vertices, n_vertices);
 }

@@ -21,16 +21,21 @@ namespace Landau
 {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VertexRange, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Component, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceSettings, name, start, stop)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackgroundSettings, name, mass, charge)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Knot, time, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeciesSettings, name, mass, charge, grid_radius, grid_levels,
-                                   further_components, formula)
+                                   further_components, formula, sources, outflow_speed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AdaptationControl, tolerance, max_cells)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSettings, end, step, tolerance, solver, block_method)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSettings, end, step, tolerance, solver, block_method, scheme,
+                                   accuracy, is_steady)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputSettings, directory, step_interval, vertices,
                                    observation_interval, observed_vertices, checkpoint,
-                                   checkpoint_interval)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, n_vertices, species, coulomb_logarithm, corrections,
-                                   sum_tolerance, share_grids, check_grids, adaptation, time,
-                                   output)
+                                   checkpoint_interval, times, exchange)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, n_vertices, species, field_waveform, avalanche_energy,
+                                   backgrounds, collisions, is_relativistic, coulomb_logarithm,
+                                   corrections, sum_tolerance, share_grids, check_grids, adaptation,
+                                   time, output)
 
 namespace
 {
@@ -40,17 +45,28 @@ void for_each_profile(AnySettings &settings, const Visitor &visit)
   visit("electric field", settings.electric_field);
   visit("electric field x", settings.transverse_field[0]);
   visit("electric field y", settings.transverse_field[1]);
-  for (auto &species : settings.species)
-    for_each_component(species, [&](const std::string &label, auto &c) {
-      visit(label + " density", c.density);
-      visit(label + " parallel temperature", c.parallel_temperature);
-      visit(label + " perpendicular temperature", c.perpendicular_temperature);
-      visit(label + " drift", c.drift);
-      visit(label + " drift x", c.transverse_drift[0]);
-      visit(label + " drift y", c.transverse_drift[1]);
-      visit(label + " ring speed", c.ring_speed);
-      visit(label + " shell speed", c.shell_speed);
-    });
+  visit("current density", settings.current_density);
+  visit("magnetic field", settings.magnetic_field);
+  for (auto &background : settings.backgrounds) {
+    visit("background: " + background.name + " density", background.density);
+    visit("background: " + background.name + " temperature", background.temperature);
+  }
+  const auto visit_component = [&](const std::string &label, auto &c) {
+    visit(label + " density", c.density);
+    visit(label + " parallel temperature", c.parallel_temperature);
+    visit(label + " perpendicular temperature", c.perpendicular_temperature);
+    visit(label + " drift", c.drift);
+    visit(label + " drift x", c.transverse_drift[0]);
+    visit(label + " drift y", c.transverse_drift[1]);
+    visit(label + " ring speed", c.ring_speed);
+    visit(label + " shell speed", c.shell_speed);
+  };
+  for (auto &species : settings.species) {
+    visit(species.name + " loss rate", species.loss_rate);
+    for_each_component(species, visit_component);
+    for (auto &source : species.sources)
+      visit_component(species.name + " " + source.name, source);
+  }
 }
 } // namespace
 

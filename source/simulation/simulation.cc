@@ -24,34 +24,36 @@ Case validated(Case setup)
   return setup;
 }
 
-PerVertex local_part(const Profile &profile, const VertexRange &share)
-{
-  if (profile.is_uniform() || profile.is_zero())
-    return profile(0);
-  return to_device("Landau::Simulation::electric_field",
-                   std::vector<double>(profile.values.begin() + share.begin,
-                                       profile.values.begin() + share.end));
-}
-
-BatchStepper::AdditionalData choose_solvers(const TimeSettings &time,
+BatchStepper::AdditionalData choose_solvers(const Case &setup, const CaseTerms &terms,
                                             const SolverExtensions &available)
 {
-  const bool is_lu = time.solver == Solver::lu, is_belos = time.solver == Solver::newton_belos;
+  const TimeSettings &time = setup.settings.time;
+  Solver solver = time.solver;
+  if (solver == Solver::automatic && terms.is_stiff)
+    solver = available.block_factorization && setup.plasma.dimension() == 2 ? Solver::lu
+                                                                            : Solver::newton_krylov;
+  const bool is_lu = solver == Solver::lu, is_belos = solver == Solver::newton_belos;
   require((!is_lu || available.block_factorization) && (!is_belos || available.newton_solver),
           "The solver of this case needs Trilinos. Run it with the program landau, or set Solver "
           "to automatic or Newton-Krylov.");
   return {time.tolerance,
-          is_lu || time.solver == Solver::automatic ? Rung::anderson : Rung::newton_krylov,
+          is_lu || solver == Solver::automatic ? Rung::anderson : Rung::newton_krylov,
           time.block_method,
           {is_lu ? available.block_factorization : nullptr,
            is_belos ? available.newton_solver : nullptr}};
+}
+
+TimeIntegrator::AdditionalData choose_scheme(const TimeSettings &time)
+{
+  return {time.is_steady ? Scheme::backward_euler : time.scheme,
+          time.step ? std::nullopt : std::optional(time.accuracy)};
 }
 
 std::vector<bool> find_maxwellians(const Settings &settings)
 {
   std::vector<bool> flags;
   for (const SpeciesSettings &species : settings.species)
-    flags.push_back(species.is_maxwellian());
+    flags.push_back(species.has_one_peak());
   return flags;
 }
 
@@ -61,10 +63,14 @@ std::string count(const int n, const char *one, const char *many)
 }
 } // namespace
 
-Simulation::Tools::Tools(const Case &setup, const BatchStepper::AdditionalData &solvers)
-    : stepper(setup.plasma, solvers), ladder(batch_operator, find_movable_grids(setup)),
+Simulation::Tools::Tools(const Case &setup, const SolverExtensions &available)
+    : terms(setup), stepper(setup.plasma, choose_solvers(setup, terms, available)),
+      integrator(stepper, choose_scheme(setup.settings.time)),
+      ladder(batch_operator, find_movable_grids(setup)),
       grid_check(setup.plasma, find_maxwellians(setup.settings))
 {
+  for (const std::shared_ptr<Term> &term : terms.all)
+    batch_operator.add_term(term);
 }
 
 Simulation::Simulation(Case given_case, std::ostream &log,
@@ -72,19 +78,18 @@ Simulation::Simulation(Case given_case, std::ostream &log,
                        const Stopwatch &stopwatch, const SolverExtensions &available,
                        const MeshRefiner &refiner)
     : setup(validated(std::move(given_case))), log(log), stopwatch(stopwatch),
-      share(communicator.share(setup.settings.n_vertices)),
-      solvers(choose_solvers(setup.settings.time, available)), meshes(setup, refiner),
-      monitor(setup.plasma)
+      share(communicator.share(setup.settings.n_vertices)), available(available),
+      meshes(setup, refiner), monitor(setup.plasma)
 {
   if (!checkpoint)
     meshes.resolve_initial_state();
   communicator.together([&] {
-    tools = std::make_unique<Tools>(setup, solvers);
+    tools = std::make_unique<Tools>(setup, available);
     batch = make_batch(setup.plasma, share.size());
     batch.first_vertex = share.begin;
-    conditions.electric_field = local_part(setup.settings.electric_field, share);
-    for (int axis = 0; axis < 2; ++axis)
-      conditions.transverse_field[axis] = local_part(setup.settings.transverse_field[axis], share);
+    batch.ledger = make_ledger(setup.plasma, share.size());
+    old_ledger = make_ledger(setup.plasma, share.size());
+    conditions = make_conditions(setup.settings, share, 0);
     if (checkpoint)
       clock = Checkpoint::read_state(*checkpoint, batch);
     else
@@ -122,11 +127,12 @@ void Simulation::create_initial_state()
             fail("At vertex ", slice.first_vertex + faults[0], " ",
                  tools->grid_check.explain(prints, faults[0], tools->ladder.movable_grids()));
           for (int a = 0; a < setup.plasma.n_species(); ++a)
-            require(setup.settings.species[a].is_maxwellian() ||
+            require((setup.settings.species[a].has_one_peak() &&
+                     !setup.settings.species[a].outflow_speed) ||
                         std::ranges::count(
-                            find_cells_wider_than_bumps(setup, setup.plasma.species[a].grid, slice),
-                            true) == 0,
-                    "The cells are too wide for a component on the grid of species ",
+                            find_wide_cells(setup, setup.plasma.species[a].grid, slice), true) == 0,
+                    "The cells are too wide for a component, a source or the outflow on the grid "
+                    "of species ",
                     setup.plasma.species[a].name,
                     ". Leave out Grid levels, or raise Maximum cells in subsection Adaptation.");
         }
@@ -166,7 +172,7 @@ void Simulation::follow_species()
   communicator.together([&] {
     if (has_changed) {
       const std::unique_ptr<Tools> old =
-          std::exchange(tools, std::make_unique<Tools>(setup, solvers));
+          std::exchange(tools, std::make_unique<Tools>(setup, available));
       for (const std::shared_ptr<Term> &term : terms)
         tools->batch_operator.add_term(term);
       batch = transfer_to_meshes(tools->batch_operator, old->batch_operator, batch);
@@ -179,10 +185,12 @@ void Simulation::follow_species()
 void Simulation::take_step(const StepControl::Step &step)
 {
   conditions.time = clock.time;
-  const StepReport report = tools->stepper.advance(batch, step.size, conditions);
+  Kokkos::deep_copy(old_ledger, batch.ledger);
+  const StepReport report = tools->integrator.advance(batch, step.size, conditions);
   for (int vertex = 0; vertex < batch.n_vertices(); ++vertex) {
     const VertexReport &result = report.vertices[vertex];
     local.n_evaluations += result.n_evaluations;
+    local.n_substeps += result.n_steps;
     if (result.status == Status::converged)
       ++local.n_solved[static_cast<int>(result.rung)];
     else
@@ -196,7 +204,7 @@ void Simulation::take_step(const StepControl::Step &step)
       if (report.vertices[vertex].status == Status::converged)
         rejected.push_back(vertex);
   if (rejected.empty()) {
-    monitor.record(old_footprints, footprints, step.size, conditions);
+    monitor.record(old_footprints, footprints, old_ledger, batch.ledger);
     return;
   }
 
@@ -211,13 +219,26 @@ void Simulation::take_step(const StepControl::Step &step)
                  ". Take a smaller Step or a larger Tolerance.");
 }
 
+void Simulation::check_steadiness(const double size)
+{
+  const TimeSettings &time = setup.settings.time;
+  const double change =
+      communicator.max(largest_change(old_footprints, footprints, true)) * time.end / size;
+  if (change > time.accuracy)
+    local.failure =
+        "The state is not steady: at its last rate a density, drift or temperature changes by " +
+        std::to_string(100 * change) +
+        "% in the time End. Raise End if it is still settling, or balance what drives it.";
+}
+
 Summary Simulation::run(Observer *const observer)
 {
   const Settings &settings = setup.settings;
-  const auto output = [&] { return RunOutput(setup, tools->batch_operator, batch, observer); };
+  const auto output = [&] {
+    return RunOutput(setup, tools->batch_operator, tools->terms, batch, observer);
+  };
   const StepControl control(
-      settings.time,
-      settings.time.step ? 0 : -communicator.max(-shortest_time_scale(settings, share)));
+      settings, settings.time.step ? 0 : -communicator.max(-shortest_time_scale(settings, share)));
   const std::vector<Footprint> first =
       communicator.is_root() ? footprints_of(footprints, 0) : std::vector<Footprint>();
   Stopwatch since_progress;
@@ -261,6 +282,8 @@ Summary Simulation::run(Observer *const observer)
       output().write_step(clock);
     else
       output().write_last(clock);
+    if (local.failure.empty() && settings.time.is_steady && clock.time == settings.time.end)
+      check_steadiness(step.size);
     if (local.failure.empty() &&
         (tenth() > last_tenth || since_progress.seconds() > progress_seconds))
       show_progress();
@@ -288,7 +311,7 @@ Summary Simulation::gather_summary() const
                         &summary.errors.density, &summary.errors.momentum, &summary.errors.energy})
     *value = communicator.max(*value);
   for (std::int64_t *value : {&summary.n_solved[0], &summary.n_solved[1], &summary.n_solved[2],
-                              &summary.n_evaluations, &summary.n_grid_moves})
+                              &summary.n_evaluations, &summary.n_substeps, &summary.n_grid_moves})
     *value = std::llround(communicator.sum(static_cast<double>(*value)));
   return summary;
 }

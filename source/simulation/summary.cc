@@ -42,6 +42,7 @@ std::string Summary::to_json() const
       {"density", errors.density}, {"momentum", errors.momentum}, {"energy", errors.energy}};
   json["vertex_steps_by_solver"] = {
       {"anderson", n_solved[0]}, {"newton_krylov", n_solved[1]}, {"continuation", n_solved[2]}};
+  json["substeps"] = n_substeps;
   json["evaluations"] = n_evaluations;
   json["grid_moves"] = n_grid_moves;
   json["mesh_changes"] = n_mesh_changes;

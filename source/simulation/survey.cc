@@ -1,4 +1,4 @@
-#include <landau/physics/constants.h>
+#include <landau/physics/relativity.h>
 #include <landau/simulation/survey.h>
 
 #include <algorithm>
@@ -10,11 +10,6 @@ namespace
 constexpr double inner_part = 0.9;
 constexpr int n_shells = 16;
 constexpr double tail_share = 1e-3;
-
-LANDAU_INLINE Velocity linear_part(const Monomials &m)
-{
-  return {{m[Monomials::linear(0)], m[Monomials::linear(1)], m[Monomials::linear(2)]}};
-}
 
 /// The space holds the monomials, so M times their nodal values gives the moments' weights.
 std::vector<Survey::Weights> make_weights(BatchOperator &batch_operator)
@@ -28,7 +23,8 @@ std::vector<Survey::Weights> make_weights(BatchOperator &batch_operator)
     const double radius = inner_radius(plasma.mesh_of(a));
     for (std::size_t i = 0; i < x.size(); i += dim) {
       const Velocity v = to_velocity(dim, &x[i]);
-      nodes.push_back(Monomials::at(dim, v));
+      nodes.push_back(
+          Monomials::at(dim, v, plasma.relativity(plasma.grids[plasma.species[a].grid].unit)));
       distances.push_back(std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])}) / radius);
     }
   }
@@ -49,7 +45,7 @@ std::vector<Survey::Weights> make_weights(BatchOperator &batch_operator)
     weights[i] = {{},
                   square,
                   distances[i] > inner_part ? square : 0,
-                  linear_part(nodes[i]),
+                  nodes[i].linear_part(),
                   std::min(static_cast<int>(n_shells * distances[i] * (1 - 1e-12)), n_shells - 1)};
     for (int k = 0; k < Monomials::count; ++k)
       weights[i].moments.values[k] = values[k * n + i];
@@ -100,8 +96,13 @@ Survey::Survey(BatchOperator &batch_operator)
   std::vector<SpeciesData> data(plasma.n_species());
   for (int a = 0; a < plasma.n_species(); ++a) {
     const int grid = plasma.species[a].grid;
-    data[a] = {plasma.first_unknown(a), plasma.first_unknown(a + 1), grid, plasma.grids[grid].unit,
-               inner_radius(plasma.mesh_of(a))};
+    data[a] = {plasma.first_unknown(a),
+               plasma.first_unknown(a + 1),
+               grid,
+               plasma.grids[grid].unit,
+               inner_radius(plasma.mesh_of(a)),
+               plasma.species[a].mass,
+               plasma.relativity(plasma.grids[grid].unit)};
   }
   species = to_device("Landau::Survey::species", data);
 }
@@ -147,18 +148,18 @@ void Survey::measure(Footprints &footprints, const Batch &batch) const
         const double s =
             data.unit * (batch.scale.size() > 0 ? batch.scale(vertex) : 1) * level_ratio(level);
         const double n = sum.moments[Monomials::one];
-        const Velocity u = (1 / n) * linear_part(sum.moments);
-        result(vertex, index % n_species) = {
-            n,
-            s * u,
-            s * s * (sum.moments[Monomials::z_square] / n - u[2] * u[2]),
-            s * s * (sum.moments[Monomials::r_square] / n - u[0] * u[0] - u[1] * u[1]) / 2,
-            s * data.mesh_radius,
-            s * all_weights(peak_node).position,
-            s * std::cbrt(n / peak) / std::sqrt(2 * Constants::pi),
-            sum.edge_square / sum.lumped_square,
-            excess / (2 * absolute),
-            s * data.mesh_radius * (shell + 1) / n_shells};
+        const Spread spread = spread_of(sum.moments, data.relativity);
+        result(vertex, index % n_species) = {n,
+                                             s * spread.drift,
+                                             s * s * spread.parallel,
+                                             s * s * spread.perpendicular,
+                                             s * data.mesh_radius,
+                                             s * all_weights(peak_node).position,
+                                             s * std::cbrt(n / peak) / std::sqrt(2 * Constants::pi),
+                                             sum.edge_square / sum.lumped_square,
+                                             excess / (2 * absolute),
+                                             s * data.mesh_radius * (shell + 1) / n_shells,
+                                             Totals::of(sum.moments, data.mass, s)};
       });
 }
 } // namespace Landau

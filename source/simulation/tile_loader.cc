@@ -42,6 +42,12 @@ void require_usable(const PerVertex &values, const double least, const char *nam
                       : ".");
 }
 
+template <class View>
+bool all_equal(const View &view, const int value)
+{
+  return std::ranges::all_of(to_host(view), [=](const auto entry) { return entry == value; });
+}
+
 /// Copies to whichever of a batch's entry and a tile's is not constant.
 LANDAU_INLINE void copy_entry(const double &batch, double &tile)
 {
@@ -94,11 +100,18 @@ void TileLoader::validate(const Batch &batch, const PerVertex &step,
   require_usable(step, 0, "step", batch);
   require_usable(conditions.electric_field, lowest, "electric field", batch);
   for (const PerVertex &field : conditions.transverse_field) {
-    require(discretization.plasma.dimension() == 3 ||
-                (field.uniform == 0 && field.values.size() == 0),
-            "A transverse electric field needs 3V.");
     require_usable(field, lowest, "transverse electric field", batch);
+    require(discretization.plasma.dimension() == 3 ||
+                (field.uniform == 0 && all_equal(field.values, 0)),
+            "A transverse electric field needs 3V.");
   }
+  require(!discretization.plasma.is_relativistic ||
+              (all_equal(batch.scale, 1) && all_equal(batch.level, 0)),
+          "A relativistic plasma needs the scale 1 and the level 0 at all vertices.");
+  require(batch.ledger.size() == 0 ||
+              (batch.ledger.extent_int(0) == batch.n_vertices() &&
+               batch.ledger.extent_int(1) == ledger_entry(discretization.plasma.n_species())),
+          "Batch::ledger has the wrong shape; see make_ledger().");
   require_usable(conditions.time, lowest, "time", batch);
 }
 
@@ -174,12 +187,19 @@ Tile TileLoader::load(const Batch &batch, const std::span<const int> levels,
                               std::exp2(level / levels_per_octave);
         }
       });
+  Vector ledger;
+  if (batch.ledger.size() > 0) {
+    ledger = ledger_storage.rows(batch.ledger.extent_int(1), columns);
+    transpose(DeviceView<const double **>(batch.ledger), ledger, vertex_of, columns.count, {},
+              columns);
+  }
   return {.columns = columns,
           .index = index,
           .step = steps,
           .time = time,
           .electric_field = field,
           .scales = scales,
+          .ledger = ledger,
           .levels = levels};
 }
 

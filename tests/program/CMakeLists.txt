@@ -17,3 +17,13 @@ foreach(suite
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES LABELS program TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
+
+if(3 IN_LIST LANDAU_DEGREES)
+  foreach(study conductivity relativistic_conductivity juttner runaway_rates avalanche slowing_down
+      rates injection relaxation)
+    add_test(NAME validation.${study} COMMAND Python3::Interpreter
+      ${PROJECT_SOURCE_DIR}/contrib/validation/validate.py --only ${study})
+    set_tests_properties(validation.${study} PROPERTIES LABELS validation TIMEOUT 600
+      ENVIRONMENT "${environment}")
+  endforeach()
+endif()

@@ -134,12 +134,15 @@ TEST(ConservationMonitor, SeesTheDefectOfEachBalance)
     return prints;
   };
   // Density 4 to 5, momentum 0 to 10 of which the field gives 5, energy 12 to 20 with 5 likewise.
+  const auto ledger = make_ledger(plasma, 1);
+  const std::array gains = {0., 0., 0., 5., 5.};
+  copy_to_device(ledger.data() + ledger_entry(0, Account::field), gains.data(), gains.size());
   ConservationMonitor monitor(plasma);
-  monitor.record(upload({4, {}, 1, 1}), upload({5, {{0, 0, 1}}, 1, 1}), 1,
-                 {1 / Constants::elementary_charge});
-  EXPECT_NEAR(monitor.errors().density, 1. / 4, 1e-15);
-  EXPECT_NEAR(monitor.errors().momentum, 5. / 20, 1e-15);
-  EXPECT_NEAR(monitor.errors().energy, 3. / 20, 1e-15);
+  monitor.record(upload({.totals = {4, {}, 12}}), upload({.totals = {5, {{0, 0, 10}}, 20}}),
+                 make_ledger(plasma, 1), ledger);
+  EXPECT_NEAR(monitor.errors().density, 1. / 5, 1e-15);
+  EXPECT_NEAR(monitor.errors().momentum, 5. / 25, 1e-15);
+  EXPECT_NEAR(monitor.errors().energy, 3. / 25, 1e-15);
 }
 } // namespace
 } // namespace Landau::Testing

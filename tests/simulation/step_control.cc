@@ -8,9 +8,10 @@ namespace Landau::Testing
 {
 namespace
 {
-std::vector<double> list_steps(const TimeSettings &settings, Clock clock = {})
+std::vector<double> list_steps(const TimeSettings &settings, Clock clock = {},
+                               const std::vector<double> &times = {})
 {
-  const StepControl control(settings, 1);
+  const StepControl control({.time = settings, .output = {.times = times}}, 1);
   std::vector<double> sizes;
   while (clock.time < settings.end) {
     const StepControl::Step step = control.next(clock);
@@ -34,11 +35,12 @@ TEST(StepControl, LandsOnTheEndAndReturnsToMultiplesOfTheStep)
   EXPECT_THAT(list_steps({2.5, 1}), testing::ElementsAre(1, 1, 0.5));
   EXPECT_THAT(list_steps({0.25, 1}), testing::ElementsAre(0.25));
   EXPECT_THAT(list_steps({4, 1}, {3, 2.5}), testing::ElementsAre(0.5, 1));
+  EXPECT_THAT(list_steps({3, 1}, {}, {0.25, 2, 3, 7}), testing::ElementsAre(0.25, 0.75, 1, 1));
 }
 
-TEST(StepControl, OwnStepsFollowEveryDecayToOnePercent)
+TEST(StepControl, OwnBackwardEulerStepsFollowEveryDecayToOnePercent)
 {
-  const std::vector<double> steps = list_steps({1e6});
+  const std::vector<double> steps = list_steps({.end = 1e6, .scheme = Scheme::backward_euler});
   EXPECT_LT(steps.size(), 350);
   for (const double tau : {1., 3., 100., 1e5}) {
     double time = 0, value = 1;
@@ -52,7 +54,7 @@ TEST(StepControl, OwnStepsFollowEveryDecayToOnePercent)
 
 TEST(StepControl, OwnStepsShrinkWhenTheStateChangesFast)
 {
-  const StepControl control({1e6}, 1);
+  const StepControl control({.time = {1e6}}, 1);
   EXPECT_GT(control.next({1, 1000, 0}).size, 40);
   EXPECT_LE(control.next({1, 1000, 0.01}).size, 4);
 }

@@ -25,7 +25,8 @@ public:
                                    value = 1 / value;
                                  return values;
                                }())),
-        mesh_data{matrix_free.get_data<dim, degree>(), discretization.data.species, species.data()}
+        mesh_data{matrix_free.get_data<dim, degree>(), discretization.data.species, species.data()},
+        velocities(discretization.data.velocities)
   {
   }
 
@@ -43,7 +44,7 @@ public:
                      const ConstVector thermal, const Columns &columns) const override
   {
     launch("Landau::CellKernels::apply_balance", columns,
-           Balance{mesh_data, dst, form, maxwellians, thermal});
+           Balance{mesh_data, dst, form, maxwellians, thermal, velocities});
   }
 
   void compute_diagonal(const FrozenCoefficients &coefficients, const int n_vertices) const override
@@ -131,7 +132,8 @@ public:
       const BalanceForm<dim> functor = {
           {team, form.coefficients, mesh.layout(team), a, step},
           make_tensor<dim>([&](const int d) { return state[Thermal::drift + axis_of(dim, d)]; }),
-          1 / state[Thermal::parallel_variance]};
+          1 / state[Thermal::parallel_variance],
+          velocities + mesh.layout(team).first_point};
       mesh.apply(team, mesh.block(team, dst), {}, functor, mesh.block(team, maxwellians));
     }
 
@@ -139,6 +141,7 @@ public:
     Vector dst;
     WeakForm form;
     ConstVector maxwellians, thermal;
+    const Velocity *velocities;
   };
 
   /// The blocks as BatchSolver wants them, with a task for each species.
@@ -289,6 +292,7 @@ private:
   DeviceView<int *> species;
   DeviceView<double *> inverse_mass;
   MeshData mesh_data;
+  const Velocity *velocities;
 };
 
 template <int dim, int degree>

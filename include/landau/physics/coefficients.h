@@ -26,6 +26,8 @@ struct CoefficientData
   ConstVector acceleration;
   /// Anything else, as rows [species][point][D, K, ν, S].
   ConstVector pointwise;
+
+  bool is_empty() const { return !integrals && !acceleration && !pointwise; }
 };
 
 /// The sum to which terms add. The form that a term uses also gives its share of the balances of

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <landau/physics/integral_sum.h>
+#include <landau/physics/relativistic_interaction.h>
 #include <landau/physics/self_term.h>
 
 namespace Landau
@@ -49,8 +50,9 @@ struct GridPair
 {
   /// @p ratio is the source's velocity scale over the target's, and @p exponent is
   /// Plasma::kernel_exponent. The self term is as exact as a fast sum of this @p tolerance needs.
+  /// With @p relativity, in the target's coordinates, only a table can take the pair.
   GridPair(const GridQuadrature &target, const GridQuadrature &source, double ratio,
-           NearField near_field, double exponent = -3, double tolerance = 0);
+           NearField near_field, double exponent = -3, double tolerance = 0, double relativity = 0);
 
   PairTensors<double> operator()(int target_point, int source_point) const;
 
@@ -61,5 +63,6 @@ struct GridPair
   /// In the target's coordinates, but with their own weights.
   PointCloud sources;
   std::vector<SelfTerm> self_terms;
+  std::optional<RelativisticInteraction> relativistic;
 };
 } // namespace Landau

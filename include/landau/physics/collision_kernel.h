@@ -59,8 +59,6 @@ struct CoulombKernel
 {
   /// U(s u) = s^homogeneity U(u), so one table serves all scales.
   LANDAU_INLINE static double homogeneity() { return -1; }
-  /// U depends on v − v' alone.
-  static constexpr bool is_translation_invariant = true;
 
   template <class Value>
   LANDAU_INLINE static Value scalar(const Value distance_square)
@@ -98,8 +96,6 @@ struct CoulombKernel
 /// U = |u|^exponent (|u|² I − u u), in 3V. The exponent is 0 for Maxwell's molecules.
 struct PowerLawKernel
 {
-  static constexpr bool is_translation_invariant = true;
-
   LANDAU_INLINE double homogeneity() const { return exponent + 2; }
 
   template <class Value>

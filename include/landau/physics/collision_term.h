@@ -52,10 +52,10 @@ private:
   std::unique_ptr<CollisionIntegral> make_integral(const Plasma &plasma,
                                                    const GridQuadrature &target,
                                                    const GridQuadrature &source, double ratio,
-                                                   NearField near_field);
+                                                   NearField near_field, double relativity);
 
-  /// Target mesh, source mesh, treatment of the near field, and ratio of scales.
-  using Key = std::tuple<int, int, NearField, double>;
+  /// Target mesh, source mesh, treatment of the near field, ratio of scales, and relativity.
+  using Key = std::tuple<int, int, NearField, double, double>;
   std::map<Key, std::unique_ptr<CollisionIntegral>> cache;
   std::vector<std::vector<const CollisionIntegral *>> selected;
   std::optional<BoxSkeleton> skeleton;

@@ -17,6 +17,8 @@ struct SpeciesLayout
   double mass, charge;
   /// The variances of the narrowest Maxwellian that the mesh can show, and of one that fits it.
   double min_variance, nominal_variance;
+  /// In mesh coordinates; see relativity.h.
+  double relativity;
 };
 
 /// Rows [species][6] that describe drifting bi-Maxwellians in mesh coordinates. The drift has a row
@@ -29,6 +31,15 @@ inline constexpr int n_rows = 6;
 /// Stands in for zero: far below any plasma, and far enough from underflow to be squared.
 inline constexpr double negligible_density = 1e-100;
 } // namespace Thermal
+
+/// The moments of one species at one vertex, from the rows that start with them.
+LANDAU_INLINE Monomials load_monomials(const ConstVector rows, const int vertex)
+{
+  Monomials moments;
+  for (int k = 0; k < Monomials::count; ++k)
+    moments.values[k] = rows(k, vertex);
+  return moments;
+}
 
 /// A Plasma laid out for kernels, with the moments of vectors in that layout.
 class Discretization
@@ -43,6 +54,8 @@ public:
     const Monomials *nodes, *integrals;
     /// For each species and point.
     const GridPoint *points;
+    /// The GridQuadrature::velocities() there.
+    const Velocity *velocities;
   };
 
   explicit Discretization(const Plasma &plasma);
@@ -84,6 +97,7 @@ private:
   DeviceView<SpeciesLayout *> device_species;
   DeviceView<Monomials *> nodes, integrals;
   DeviceView<GridPoint *> points;
+  DeviceView<Velocity *> velocities;
   DeviceView<int *> block_starts;
   DeviceView<double *> mass_diagonal;
 };

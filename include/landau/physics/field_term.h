@@ -8,6 +8,8 @@ namespace Landau
 class FieldTerm : public Term
 {
 public:
+  Account account() const override { return Account::field; }
+
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,
                               const Tile &tile) override;
 };

@@ -36,6 +36,11 @@ struct GridQuadrature
 
   CellBasis basis_of(int cell) const;
 
+  /// The particles' velocity at each point. With @p relativity it is the gradient of the
+  /// interpolant of the energy, since only a kernel that annihilates differences of these conserves
+  /// energy.
+  std::vector<Velocity> velocities(double relativity) const;
+
   MeshTables mesh;
   std::vector<GridPoint> points;
   /// The 1D basis on the unit interval, as [point][node].

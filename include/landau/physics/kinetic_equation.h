@@ -7,8 +7,7 @@ namespace Landau
 {
 /// The sum of all terms on one tile at a time: M ∂F/∂t = −A(F) F + S.
 ///
-/// Calls come in the order set_tile(), begin_step(), and then update_coefficients() at each
-/// iterate.
+/// Calls come in the order set_tile(), begin_step(), and then evaluate() at each iterate.
 class KineticEquation
 {
 public:
@@ -19,15 +18,18 @@ public:
   /// Builds the collision integrals for @p levels ahead of their first use.
   void prepare(std::span<const int> levels);
 
-  /// Completes @p vertices with the thermal state and the Coulomb logarithms of @p f.
+  /// Completes @p vertices with the thermal state, the Coulomb logarithms and the field of @p f.
   void set_tile(const Tile &vertices, ConstVector f);
 
   /// Evaluates what stays fixed during the step.
   void begin_step();
 
-  void update_coefficients(ConstVector f, const Columns &columns);
+  /// Takes the coefficients at @p f, and sets dst = start + mass_factor × M f + step_factor × step
+  /// × (A(f) f − S).
+  void evaluate(Vector dst, const ScaledVector &start, double mass_factor, double step_factor,
+                ConstVector f, const Columns &columns);
 
-  /// These three in a row, all at @p f.
+  /// Starts a step of @p vertices, and takes the coefficients at @p f.
   void linearize(const Tile &vertices, ConstVector f);
 
   /// mass_factor × M + step_factor × step × A, with the latest coefficients.
@@ -42,8 +44,20 @@ public:
   void apply_jacobian(Vector dst, const WeakForm &form, ConstVector src, ConstVector f,
                       const Columns &columns);
 
-  /// step × the weak source that makes each species' Maxwellian exact; null without corrections.
+  /// step × the weak source that makes each species' Maxwellian exact, with the constant part of
+  /// linearized collisions. It may be null.
   ConstVector balance_source() const { return balance; }
+
+  /// The part of that which belongs to pointwise diffusion, and so conserves density only.
+  ConstVector pointwise_balance_source() const { return pointwise_balance; }
+
+  /// Adds to the tile's ledger what the step to @p f has brought, with the latest coefficients.
+  void book_step(ConstVector f);
+
+  /// Rows [species][Totals] of the rates at which the species gain from @p partner, or from @p
+  /// term, at Tile::f. They overwrite the latest coefficients.
+  void compute_rates(Vector rates, int partner);
+  void compute_rates(Vector rates, Term &term);
 
   const Tile &tile() const { return current_tile; }
   const std::vector<std::unique_ptr<CellKernels>> &kernels() const { return mesh_kernels; }
@@ -52,14 +66,34 @@ public:
 
 private:
   Tile running_tile(const Columns &columns) const;
+  bool is_linearized() const { return discretization.plasma.collisions == Collisions::linearized; }
+
+  void update_coefficients(ConstVector f, const Columns &columns);
+
+  /// dst += step_factor × step × the collisions of @p f with @p partners.
+  void add_collisions(Vector dst, double step_factor, ConstVector f, ConstVector partners,
+                      const Columns &columns);
+
+  /// Sets @p dst to the balance source for collisions with @p partners, or for the pointwise
+  /// diffusion of @p coefficients.
+  void balance_collisions(Vector dst, ConstVector partners);
+  void balance_diffusion(Vector dst, const CoefficientData &coefficients);
+
+  /// Adds factor × the Totals of a @p weak form to the rows of species a from a × @p spacing on.
+  void add_totals(Vector dst, int spacing, double factor, ConstVector weak);
 
   std::vector<std::unique_ptr<CellKernels>> mesh_kernels;
-  std::shared_ptr<CollisionTerm> collisions;
+  CollisionTerm collisions;
+  /// All others.
   std::vector<std::shared_ptr<Term>> terms;
 
   Tile current_tile;
-  Coefficients fixed, current, linearization;
-  Vector balance;
+  /// Each holds the fixed coefficients of one Account and of all before it.
+  std::array<Coefficients, n_accounts> fixed;
+  Coefficients current, linearization;
+  Vector maxwellians, balance, pointwise_balance;
+  Workspace<double> share_storage{"Landau::KineticEquation::shares"};
+  Workspace<double> moment_storage{"Landau::KineticEquation::moments"};
   Workspace<double> state{"Landau::KineticEquation::state"};
   Workspace<double> balance_storage{"Landau::KineticEquation::balance"};
 };

@@ -36,6 +36,8 @@ public:
     double fraction;
     /// As in Plasma.
     double kernel_exponent, reference_speed;
+    /// Whether the species collide with each other.
+    bool is_coupled;
     /// Rows [species][6] of Monomials.
     Vector old_moments, z_balance, x_balance, r_moments;
     /// Rows [species][5][5]: LU factors of the balances of the modes. In 2V two of them are zero.

@@ -33,6 +33,16 @@ struct VelocityGrid
 /// Velocity scales on a grid's ladder differ by powers of 2^(1 / levels_per_octave).
 inline constexpr int levels_per_octave = 4;
 
+/// How the species collide with each other.
+enum class Collisions
+{
+  full,
+  /// About the Maxwellians that have their moments at the start of each step.
+  linearized,
+  /// Not at all: only terms act on them, such as backgrounds.
+  test_particle
+};
+
 /// What all vertices of a batch have in common.
 struct Plasma
 {
@@ -59,6 +69,19 @@ struct Plasma
   /// Ranks that hold the same batch can share the sums on grids that are too large for tables.
   WorkShare work_share = {};
 
+  Collisions collisions = Collisions::full;
+
+  /// Whether grids cover u = p/m, and particles collide by the Beliaev-Budker kernel. That has no
+  /// scaling law, so each Batch::scale must be 1 and each Batch::level 0.
+  bool is_relativistic = false;
+
+  /// For a u in units of @p scale m/s; see relativity.h.
+  double relativity(const double scale = 1) const
+  {
+    return is_relativistic ? scale * scale / (Constants::speed_of_light * Constants::speed_of_light)
+                           : 0;
+  }
+
   int dimension() const { return grids.front().mesh.dim; }
   bool is_coulomb() const { return kernel_exponent == -3; }
 
@@ -74,7 +97,7 @@ struct Plasma
   void validate() const;
 };
 
-/// A drifting bi-Maxwellian.
+/// A drifting bi-Maxwellian; in a relativistic plasma, a Maxwell-Jüttner distribution.
 struct BiMaxwellian
 {
   /// In m⁻³.
@@ -92,7 +115,8 @@ struct BiMaxwellian
   double temperature() const { return (parallel_temperature + 2 * perpendicular_temperature) / 3; }
 };
 
-/// ∫f, ∫m v_z f, ∫m v_z² f/2 and ∫m v_⊥² f/2 of one species, in SI units.
+/// ∫f, ∫m v_z f, ∫m v_z² f/2 and ∫m v_⊥² f/2 of one species, in SI units. See Monomials for a
+/// relativistic plasma.
 struct Moments
 {
   double density = 0;
@@ -108,7 +132,8 @@ struct Moments
   }
   double energy() const { return parallel_energy + perpendicular_energy; }
 
-  /// The bi-Maxwellian with these moments, for particles of the given mass.
-  BiMaxwellian bi_maxwellian(double mass) const;
+  /// The bi-Maxwellian with these moments, for particles of the given mass and
+  /// Plasma::relativity().
+  BiMaxwellian bi_maxwellian(double mass, double relativity = 0) const;
 };
 } // namespace Landau

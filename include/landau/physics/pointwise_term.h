@@ -3,6 +3,8 @@
 #include <landau/physics/constants.h>
 #include <landau/physics/term.h>
 
+#include <memory>
+
 namespace Landau
 {
 /// A point of velocity space, for one species at one vertex, in SI units.
@@ -20,6 +22,10 @@ struct PhasePoint
   double density, drift, temperature;
   /// In 2V these are v_perpendicular and 0.
   double v_x, v_y;
+  /// In a relativistic plasma all v above stand for p/m, and these two are the particle's velocity.
+  double velocity_perpendicular, velocity_parallel;
+  /// In V/m.
+  Velocity electric_field;
 };
 
 /// The coefficients of ∂f/∂t = ∇·(D ∇f − K f) − ν f + S at a PhasePoint, in SI units, with r the
@@ -42,15 +48,20 @@ class PointwiseTerm : public Term
                 "A formula needs PointCoefficients operator()(const PhasePoint &) const.");
 
 public:
-  explicit PointwiseTerm(const Formula &formula) : formula(formula) {}
+  explicit PointwiseTerm(const Formula &formula, const Account account = Account::terms)
+      : formula(formula), own_account(account)
+  {
+  }
+
+  Account account() const override { return own_account; }
 
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,
                               const Tile &tile) override
   {
     const Vector all_rows = sum.pointwise();
     const Formula coefficients_at = formula;
-    const GridPoint *points = discretization.data.points;
-    const int dim = discretization.data.dim;
+    const Discretization::Data data = discretization.data;
+    const int dim = data.dim;
     for (int a = 0; a < discretization.data.n_species; ++a) {
       const SpeciesLayout species = discretization.species[a];
       for_each_index(
@@ -60,8 +71,9 @@ public:
             const int vertex = index % tile.columns.count;
             const ConstVector thermal = tile.thermal.from(Thermal::n_rows * a);
             const double s = tile.scales(species.grid, vertex);
-            const Velocity v = points[q].v;
+            const Velocity v = data.points[q].v, velocity = data.velocities[q];
             const double r = std::sqrt(v[0] * v[0] + v[1] * v[1]);
+            const double cosine = r > 0 ? v[0] / r : 1, sine = r > 0 ? v[1] / r : 0;
             const PointCoefficients c = coefficients_at(PhasePoint{
                 .v_perpendicular = s * r,
                 .v_parallel = s * v[2],
@@ -72,13 +84,14 @@ public:
                 .time = tile.time(0, vertex),
                 .density = thermal(Thermal::density, vertex),
                 .drift = s * thermal(Thermal::drift + 2, vertex),
-                .temperature = species.mass * s * s * thermal(Thermal::parallel_variance, vertex) /
-                               Constants::electron_volt,
+                .temperature = tile.population(data, a, vertex).temperature,
                 .v_x = s * v[0],
-                .v_y = s * v[1]});
+                .v_y = s * v[1],
+                .velocity_perpendicular = s * (cosine * velocity[0] + sine * velocity[1]),
+                .velocity_parallel = s * velocity[2],
+                .electric_field = tile.field(vertex)});
 
             // Row d has the components of Cartesian axis d along r, ϕ and z.
-            const double cosine = r > 0 ? v[0] / r : 1, sine = r > 0 ? v[1] / r : 0;
             const Tensor<3, Velocity> axes = {
                 {{{cosine, -sine, 0}}, {{sine, cosine, 0}}, {{0, 0, 1}}}};
             const Tensor<3, Velocity> diffusion = {
@@ -102,5 +115,12 @@ public:
 
 private:
   Formula formula;
+  Account own_account;
 };
+
+template <class Formula>
+std::shared_ptr<Term> make_term(const Formula &formula, const Account account = Account::terms)
+{
+  return std::make_shared<PointwiseTerm<Formula>>(formula, account);
+}
 } // namespace Landau

@@ -14,6 +14,12 @@ class Term
 public:
   virtual ~Term() = default;
 
+  /// Where the ledger books its fixed coefficients. The others count as Account::terms.
+  virtual Account account() const { return Account::terms; }
+
+  /// Once a step, before any coefficients: may change the rows of Tile::electric_field.
+  virtual void adjust_field(Vector /*field*/, const Discretization &, const Tile &) {}
+
   /// Once a step: adds what does not depend on the unknown f.
   virtual void add_fixed_coefficients(Coefficients &, const Discretization &, const Tile &) {}
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <landau/physics/coulomb_logarithm.h>
 #include <landau/physics/discretization.h>
+#include <landau/physics/ledger.h>
 
 #include <span>
 
@@ -23,8 +25,29 @@ struct Tile
   ConstVector thermal;
   /// As [species][species].
   ConstVector coulomb_logarithms;
+  /// The state at the start of the step, until Term::add_fixed_coefficients() returns.
+  ConstVector f;
+  /// Rows of ledger_entry(), or null.
+  Vector ledger;
 
   /// Batch::level of one of the vertices, on the host.
   std::span<const int> levels;
+
+  /// Species @p a of @p data at the start of the step.
+  LANDAU_INLINE Population population(const Discretization::Data &data, const int a,
+                                      const int vertex) const
+  {
+    const SpeciesLayout &species = data.species[a];
+    const ConstVector state = thermal.from(Thermal::n_rows * a);
+    const double s = scales(species.grid, vertex);
+    return {species.mass, species.charge, state(Thermal::density, vertex),
+            species.mass * s * s * state(Thermal::parallel_variance, vertex) /
+                Constants::electron_volt};
+  }
+
+  LANDAU_INLINE Velocity field(const int vertex) const
+  {
+    return {{electric_field(0, vertex), electric_field(1, vertex), electric_field(2, vertex)}};
+  }
 };
 } // namespace Landau

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <landau/physics/collision_integral.h>
+#include <landau/physics/device_mesh.h>
 #include <landau/physics/point_sum.h>
 
 namespace Landau
@@ -29,8 +30,8 @@ public:
 private:
   int dim, degree;
   double ratio;
-  DeviceView<int *> cell_dofs, constraint_starts, constraint_dofs;
-  DeviceView<double *> constraint_weights, cell_sizes, shape_values, shape_slopes;
+  DeviceMesh source_cells;
+  DeviceView<double *> cell_sizes, shape_values, shape_slopes;
   DeviceView<SelfTerm *> self_terms;
 };
 } // namespace Landau

@@ -48,16 +48,32 @@ inline Velocity to_velocity(const int dim, const double *x)
   return {{x[0], dim == 3 ? x[1] : 0, x[dim - 1]}};
 }
 
-/// The functions 1, z², x² + y², z, y and x, or something of each. In 2V the last two are zero.
+/// γ of the momentum per mass @p u; see relativity.h.
+LANDAU_INLINE double lorentz_factor(const Velocity &u, const double relativity)
+{
+  return std::sqrt(1 + relativity * u.norm_square());
+}
+
+/// The functions 1, z², x² + y², z, y and x, or something of each. In 2V the last two are zero. The
+/// squares carry the factor 2/(1 + γ), so that half their sum is always the kinetic energy.
 struct Monomials
 {
   static constexpr int one = 0, z_square = 1, r_square = 2, count = 6;
   LANDAU_INLINE static constexpr int linear(const int axis) { return 5 - axis; }
 
-  static Monomials at(const int dim, const Velocity &v)
+  LANDAU_INLINE static Monomials at(const int dim, const Velocity &v, const double relativity)
   {
-    return {{1, v[2] * v[2], v[0] * v[0] + v[1] * v[1], v[2], v[1], dim == 3 ? v[0] : 0}};
+    const double factor = 2 / (1 + lorentz_factor(v, relativity));
+    return {{1, factor * v[2] * v[2], factor * (v[0] * v[0] + v[1] * v[1]), v[2], v[1],
+             dim == 3 ? v[0] : 0}};
   }
+
+  LANDAU_INLINE Velocity linear_part() const
+  {
+    return {{values[linear(0)], values[linear(1)], values[linear(2)]}};
+  }
+
+  LANDAU_INLINE double energy() const { return (values[z_square] + values[r_square]) / 2; }
 
   LANDAU_INLINE double operator[](const int k) const { return values[k]; }
 

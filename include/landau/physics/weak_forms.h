@@ -159,7 +159,7 @@ struct FrozenForm : UsesValuesAndGradients
   Lanes<const double> points;
 };
 
-/// The collision term on a Maxwellian M, less the same with the exact ∇M = −(x − u) M / σ².
+/// The collision term on a Maxwellian M, less the same with the exact ∇M = −(v − u) M / σ².
 template <int dim>
 struct BalanceForm
 {
@@ -169,15 +169,18 @@ struct BalanceForm
   template <class Evaluator>
   LANDAU_INLINE void operator()(Evaluator *phi, const int q) const
   {
-    const Tensor<dim, double> x = phi->get_quadrature_point(q);
+    const Velocity &velocity = velocities[point_index(phi, q)];
+    const auto x = make_tensor<dim>([&](const int d) { return velocity[axis_of(dim, d)]; });
     const Pack f = phi->get_value(q);
     const Flux<dim> gradient_error = phi->get_gradient(q) + (x - drift) * (f * inverse_variance);
-    phi->submit_gradient(
-        collisions(point_index(phi, q), f, gradient_error) * volume_factor(dim, x[0]), q);
+    phi->submit_gradient(collisions(point_index(phi, q), f, gradient_error) *
+                             volume_factor(dim, phi->get_quadrature_point(q)[0]),
+                         q);
   }
 
   CollisionFlux<dim> collisions;
   Flux<dim> drift;
   Pack inverse_variance;
+  const Velocity *velocities;
 };
 } // namespace Landau

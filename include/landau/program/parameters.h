@@ -28,16 +28,22 @@ struct Parameter
 
 struct ParameterSection
 {
-  /// Empty for the top level. The section "Species" stands for "Species <name>" of each species,
-  /// and "Component" likewise.
+  /// Empty for the top level.
   std::string name;
   std::vector<Parameter> parameters;
+  /// What follows the name, if the section stands for one subsection for each entry of some list.
+  std::string placeholder = {};
 };
 
 /// The values of two keys, in the order of Solver and of KrylovMethod after CG.
 inline const std::vector<std::string> solver_names = {"automatic", "Newton-Krylov", "Newton-Belos",
                                                       "LU"};
 inline const std::vector<std::string> block_method_names = {"BiCG", "BiCGStab", "TFQMR", "GMRES"};
+
+/// In the order of Scheme and of Collisions.
+inline const std::vector<std::string> scheme_names = {"extrapolated Euler", "backward Euler",
+                                                      "Crank-Nicolson"};
+inline const std::vector<std::string> collision_names = {"full", "linearized", "test-particle"};
 
 const std::vector<ParameterSection> &parameter_sections();
 
@@ -46,4 +52,8 @@ void write_parameter_reference(std::ostream &out);
 
 /// Reads "all", "none", or a list of vertices and ranges such as "0, 5, 10-19".
 std::optional<std::vector<VertexRange>> parse_vertices(const std::string &text);
+
+/// Reads entries separated by commas, each of @p n_parts numbers separated by colons, whose first
+/// numbers ascend. Gives all numbers in order.
+std::optional<std::vector<double>> parse_series(const std::string &text, std::size_t n_parts);
 } // namespace Landau

@@ -1,10 +1,17 @@
 #pragma once
 
-#include <landau/base/kokkos.h>
+#include <landau/physics/ledger.h>
+#include <landau/physics/per_vertex.h>
 #include <landau/physics/plasma.h>
 
 namespace Landau
 {
+/// The ratio between the velocity scales of two grids that are @p n_levels apart.
+LANDAU_INLINE double level_ratio(const int n_levels)
+{
+  return std::exp2(static_cast<double>(n_levels) / levels_per_octave);
+}
+
 /// The distribution functions at many spatial vertices, as views of the caller's memory.
 ///
 /// On grid g of vertex i the velocity is v = s x, where x is the mesh coordinate and
@@ -23,8 +30,13 @@ struct Batch
   DeviceView<int **> level;
   /// The number by which terms know vertex 0.
   int first_vertex = 0;
+  /// As (vertex, ledger_entry()), or empty. Each step adds to it.
+  DeviceView<double **> ledger = {};
 
   int n_vertices() const { return static_cast<int>(f.extent(0)); }
+
+  /// The s of @p grid at each vertex, on the host.
+  std::vector<double> velocity_scales(const Plasma &plasma, int grid) const;
 
   /// Vertices @p begin to @p end − 1, in the same memory.
   Batch slice(int begin, int end) const;
@@ -33,21 +45,8 @@ struct Batch
 /// A batch that owns its memory, with f = 0, scale 1 and level 0.
 Batch make_batch(const Plasma &plasma, int n_vertices);
 
-/// A number that is the same at every vertex, or an array with one for each.
-struct PerVertex
-{
-  PerVertex(const double value = 0) : uniform(value) {}
-  PerVertex(const DeviceView<const double *> &array) : values(array) {}
-  PerVertex(const DeviceView<double *> &array) : values(array) {}
-
-  LANDAU_INLINE double operator()(const int vertex) const
-  {
-    return values.size() > 0 ? values(vertex) : uniform;
-  }
-
-  double uniform = 0;
-  DeviceView<const double *> values;
-};
+/// A Batch::ledger of zeros.
+DeviceView<double **> make_ledger(const Plasma &plasma, int n_vertices);
 
 /// What drives the vertices during one step.
 struct Conditions
@@ -62,6 +61,13 @@ struct Conditions
   LANDAU_INLINE Velocity field_at(const int vertex) const
   {
     return {{transverse_field[0](vertex), transverse_field[1](vertex), electric_field(vertex)}};
+  }
+
+  Conditions slice(const int begin, const int end) const
+  {
+    return {electric_field.slice(begin, end),
+            time.slice(begin, end),
+            {transverse_field[0].slice(begin, end), transverse_field[1].slice(begin, end)}};
   }
 };
 } // namespace Landau

@@ -8,6 +8,8 @@
 
 namespace Landau
 {
+struct Diagnostics;
+class Discretization;
 class KineticEquation;
 class Term;
 class TileLoader;
@@ -26,6 +28,11 @@ public:
   ~BatchOperator();
 
   const Plasma &plasma() const;
+  const Discretization &discretization() const;
+
+  /// Throws an Error unless the arguments fit the plasma and each other, and hold usable numbers.
+  void validate(const Batch &batch, const PerVertex &step = {},
+                const Conditions &conditions = {}) const;
 
   void add_term(const std::shared_ptr<Term> &term);
 
@@ -41,6 +48,17 @@ public:
 
   /// The bi-Maxwellians with those moments.
   std::vector<BiMaxwellian> compute_states(const Batch &batch);
+
+  /// As [vertex][species].
+  std::vector<Diagnostics> compute_diagnostics(const Batch &batch,
+                                               const Conditions &conditions = {});
+
+  /// The rates at which each species gains from collisions with species @p partner, or from @p
+  /// term, as [vertex][species]: friction, and heating with the work of that friction.
+  std::vector<Totals> compute_rates(const Batch &batch, int partner,
+                                    const Conditions &conditions = {});
+  std::vector<Totals> compute_rates(const Batch &batch, Term &term,
+                                    const Conditions &conditions = {});
 
   /// dst = C(batch.f).
   void evaluate(const Values &dst, const Batch &batch, const Conditions &conditions = {});
@@ -60,6 +78,9 @@ public:
 private:
   friend class BatchStepper;
   friend class Linearization;
+
+  template <class Cause>
+  std::vector<Totals> gather_rates(const Batch &batch, Cause &cause, const Conditions &conditions);
 
   std::unique_ptr<KineticEquation> equation;
   std::unique_ptr<TileLoader> loader;

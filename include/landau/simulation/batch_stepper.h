@@ -19,6 +19,8 @@ struct VertexReport
   Rung rung = Rung::anderson;
   /// Residuals and products with the Jacobian, over all solvers tried.
   int n_evaluations = 0;
+  /// The steps into which a TimeIntegrator cut the interval.
+  int n_steps = 1;
 };
 
 struct StepReport
@@ -60,6 +62,12 @@ public:
   /// Advances each vertex by its @p step in s, and returns once the device has finished.
   [[nodiscard]] StepReport advance(const Batch &batch, const PerVertex &step,
                                    const Conditions &conditions = {});
+
+  /// The same for the chosen vertices only. A @p guess of the result, unless it is empty, also
+  /// replaces the old state in all that a step holds fixed, such as Coulomb logarithms.
+  [[nodiscard]] StepReport advance(const Batch &batch, const PerVertex &step,
+                                   const Conditions &conditions, const std::vector<bool> &is_chosen,
+                                   const BatchOperator::ConstValues &guess);
 
 private:
   AdditionalData data;

@@ -30,7 +30,9 @@ public:
 private:
   struct Grid
   {
-    bool adapts = false, is_maxwellian = true, has_formula = false;
+    bool adapts = false, has_one_peak = true, has_formula = false;
+    /// For a source or a tail, which the errors of the moment may not show.
+    bool keeps_cells = false;
     /// Tighter than the case's if a component is weak.
     AdaptationControl control;
   };

@@ -7,9 +7,9 @@
 
 /// One HDF5 file with a Case and, unless it is only a prepared case, the state of a run.
 ///
-/// doc/program.md describes the format. A batch is a rank's share of the vertices, with scales and
-/// levels; the number of ranks may differ between writing and reading. A file appears under its
-/// name only once it is complete.
+/// doc/program.md describes the format. A batch is a rank's share of the vertices, with scales,
+/// levels and ledger; the number of ranks may differ between writing and reading. A file appears
+/// under its name only once it is complete.
 namespace Landau::Checkpoint
 {
 inline constexpr int format_version = 1;

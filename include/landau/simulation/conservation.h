@@ -4,14 +4,15 @@
 
 namespace Landau
 {
-/// The largest relative defects that one step of one vertex has left in its balances.
+/// The largest relative defects that one step of one vertex has left in its balances: the change,
+/// less the gains in its ledger. What the ledger holds counts towards the size of a quantity.
 struct ConservationErrors
 {
   /// Of each species' density, against that density.
   double density = 0;
-  /// Of P = P_old + Δt E Σ q n, against Σ √(2 m n W) over the species.
+  /// Of the total momentum, against Σ √(2 m n W) over the species.
   double momentum = 0;
-  /// Of W = W_old + Δt E·J, with the current at the end of the step, against W.
+  /// Of the total energy, against itself.
   double energy = 0;
 };
 
@@ -19,21 +20,17 @@ struct ConservationErrors
 class ConservationMonitor
 {
 public:
+  using Ledger = DeviceView<const double **>;
+
   explicit ConservationMonitor(const Plasma &plasma);
 
-  void record(const Footprints &before, const Footprints &after, double step,
-              const Conditions &conditions);
+  void record(const Footprints &before, const Footprints &after, const Ledger &old_ledger,
+              const Ledger &ledger);
 
   const ConservationErrors &errors() const { return largest; }
 
-  /// In SI units.
-  struct Particle
-  {
-    double mass, charge;
-  };
-
 private:
-  DeviceView<Particle *> particles;
+  DeviceView<double *> masses;
   ConservationErrors largest;
 };
 } // namespace Landau

@@ -19,7 +19,8 @@ std::vector<Footprint> place_initial_state(const Case &setup, const GridLadder &
 /// Then sets f.
 void fill_initial_state(const Case &setup, BatchOperator &batch_operator, const Batch &batch);
 
-/// For each cell of @p grid, whether a component of an initial f is so narrow there that the nodes
-/// might miss it.
-std::vector<bool> find_cells_wider_than_bumps(const Case &setup, int grid, const Batch &batch);
+/// For each cell of @p grid, whether its nodes might miss a component of an initial f, a source, or
+/// a tail that flows out.
+std::vector<bool> find_wide_cells(const Case &setup, int grid, const Batch &batch,
+                                  bool with_flanks = false);
 } // namespace Landau

@@ -15,6 +15,8 @@ public:
   explicit OutputDirectory(Path root) : root(std::move(root)) {}
 
   Path moments() const { return root / "moments.csv"; }
+  Path ledger() const { return root / "ledger.csv"; }
+  Path exchange() const { return root / "exchange.csv"; }
   Path summary() const { return root / "summary.json"; }
   Path checkpoint() const { return root / "checkpoint.h5"; }
   /// The state in which a run stopped early.

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <landau/simulation/communicator.h>
-#include <landau/simulation/output_directory.h>
-#include <landau/simulation/step_control.h>
+#include <landau/simulation/result_tables.h>
 
 namespace Landau
 {
@@ -26,7 +25,8 @@ class RunOutput
 {
 public:
   /// @p batch is this rank's share of the vertices. @p observer may be null.
-  RunOutput(const Case &setup, BatchOperator &batch_operator, Batch batch, Observer *observer);
+  RunOutput(const Case &setup, BatchOperator &batch_operator, const CaseTerms &terms, Batch batch,
+            Observer *observer);
 
   /// Starts the moment table with the state that the run starts from.
   void write_first(const Clock &clock) const;
@@ -47,7 +47,7 @@ private:
 
   const Case &setup;
   const OutputSettings &settings;
-  BatchOperator &batch_operator;
+  ResultTables tables;
   Batch batch;
   Observer *observer;
   OutputDirectory directory;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <landau/physics/plasma.h>
-#include <landau/simulation/bump.h>
+#include <landau/physics/coulomb_logarithm.h>
+#include <landau/physics/terms.h>
 #include <landau/simulation/mesh_adaptation.h>
+#include <landau/simulation/scheme.h>
 #include <landau/solvers/status.h>
 
 #include <algorithm>
@@ -66,6 +67,22 @@ struct Component
   Bump bump(int vertex, double mass) const;
 };
 
+/// Particles that are added with the shape of a Component, whose density is their rate in 1/(m³ s).
+struct SourceSettings : Component
+{
+  /// In s.
+  double start = 0;
+  std::optional<double> stop = {};
+};
+
+/// See Background.
+struct BackgroundSettings
+{
+  std::string name;
+  double mass = 0, charge = 0;
+  Profile density, temperature = {};
+};
+
 /// A species with the first component of its initial f, and its grid. Units are those of Species.
 struct SpeciesSettings : Component
 {
@@ -84,10 +101,25 @@ struct SpeciesSettings : Component
   std::string formula = {};
   std::function<double(const Velocity &)> shape = {};
 
+  std::vector<SourceSettings> sources = {};
+  /// In 1/s.
+  Profile loss_rate = {};
+  /// In m/s; see make_outflow().
+  std::optional<double> outflow_speed = {};
+
   /// Whether f starts as one bi-Maxwellian.
   bool is_maxwellian() const;
 
+  /// Whether, moreover, no source adds to it.
+  bool has_one_peak() const { return is_maxwellian() && sources.empty(); }
+
+  bool is_electron() const { return Population{mass, charge, 0, 0}.is_electron(); }
+
+  /// Those of the initial f.
   std::vector<Bump> bumps(int vertex) const;
+
+  /// Those of the sources, and of the initial f unless a formula gives it.
+  std::vector<Bump> all_bumps(int vertex) const;
 
   /// The bi-Maxwellian with the moments of the initial f.
   BiMaxwellian initial_state(int vertex) const;
@@ -122,6 +154,11 @@ struct TimeSettings
   double tolerance = 1e-10;
   Solver solver = Solver::automatic;
   KrylovMethod block_method = KrylovMethod::bicgstab;
+  Scheme scheme = Scheme::extrapolated_euler;
+  /// See TimeIntegrator::AdditionalData. A given step is not subject to it.
+  double accuracy = 1e-3;
+  /// Whether only the state at the end is wanted, which must be steady; see StepControl.
+  bool is_steady = false;
 };
 
 struct OutputSettings
@@ -139,6 +176,10 @@ struct OutputSettings
   bool checkpoint = true;
   /// Steps between further checkpoints; 0 for none.
   int checkpoint_interval = 0;
+  /// In s, ascending. Steps land on them, and are written and observed.
+  std::vector<double> times = {};
+  /// Whether the friction and heating between each pair of species are written.
+  bool exchange = false;
 };
 
 /// All that describes a run, except for its meshes.
@@ -151,7 +192,20 @@ struct Settings
   /// E_x and E_y, in 3V.
   std::array<Profile, 2> transverse_field = {};
 
+  /// See make_waveform(); empty for a constant field.
+  std::vector<Knot> field_waveform = {};
+  /// In A/m²; see make_ohms_law(). Zero leaves the field as it is given.
+  Profile current_density = {};
+  /// In T; see make_synchrotron().
+  Profile magnetic_field = {};
+  /// In eV; see make_avalanche().
+  std::optional<double> avalanche_energy = {};
+  /// With Collisions::test_particle, the first component of each species is one too.
+  std::vector<BackgroundSettings> backgrounds = {};
+
   /// See Plasma.
+  Collisions collisions = Collisions::full;
+  bool is_relativistic = false;
   std::optional<double> coulomb_logarithm;
   bool corrections = true;
   std::optional<double> sum_tolerance;
@@ -169,6 +223,15 @@ struct Settings
   {
     return {{transverse_field[0](vertex), transverse_field[1](vertex), electric_field(vertex)}};
   }
+
+  /// The first species of electrons, or −1.
+  int electrons() const;
+
+  /// #backgrounds, and those that test particles have besides.
+  std::vector<BackgroundSettings> all_backgrounds() const;
+
+  /// A Plasma with the physics of these settings, and no species or grid yet.
+  Plasma empty_plasma() const;
 
   /// As [vertex][species].
   std::vector<BiMaxwellian> initial_states(const VertexRange &vertices) const;

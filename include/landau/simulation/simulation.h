@@ -1,16 +1,16 @@
 #pragma once
 
-#include <landau/simulation/batch_stepper.h>
 #include <landau/simulation/case_meshes.h>
 #include <landau/simulation/grid_check.h>
 #include <landau/simulation/grid_ladder.h>
 #include <landau/simulation/run_output.h>
 #include <landau/simulation/stopwatch.h>
 #include <landau/simulation/summary.h>
+#include <landau/simulation/time_integrator.h>
 
 namespace Landau
 {
-/// The time loop of a Case, around a BatchStepper: it chooses steps, lets grids follow their
+/// The time loop of a Case, around a TimeIntegrator: it chooses steps, lets grids follow their
 /// species and adapts their meshes, checks each step and writes the results.
 ///
 /// Under MPI the ranks share the vertices, and all calls are collective.
@@ -41,9 +41,11 @@ private:
   /// All that is built on the present meshes.
   struct Tools
   {
-    Tools(const Case &setup, const BatchStepper::AdditionalData &solvers);
+    Tools(const Case &setup, const SolverExtensions &available);
 
+    CaseTerms terms;
     BatchStepper stepper;
+    TimeIntegrator integrator;
     BatchOperator &batch_operator = stepper.get_operator();
     Survey survey{batch_operator};
     GridLadder ladder;
@@ -59,6 +61,9 @@ private:
   /// Advances this rank's vertices, and fills #rejected before it throws on their account.
   void take_step(const StepControl::Step &step);
 
+  /// Sets Summary::failure unless the last step, of this @p size, found a steady state.
+  void check_steadiness(double size);
+
   /// Sums or maximizes #local over the ranks.
   Summary gather_summary() const;
 
@@ -68,7 +73,7 @@ private:
   Communicator communicator;
   VertexRange share;
 
-  BatchStepper::AdditionalData solvers;
+  SolverExtensions available;
   std::vector<std::shared_ptr<Term>> terms;
   CaseMeshes meshes;
   std::unique_ptr<Tools> tools;
@@ -79,6 +84,7 @@ private:
   Clock clock;
   Footprints footprints;
   Footprints old_footprints;
+  DeviceView<double **> old_ledger;
   /// As indices into #batch.
   std::vector<int> rejected;
   Summary local;

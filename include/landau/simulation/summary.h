@@ -25,6 +25,8 @@ struct Summary
   ConservationErrors errors;
   /// Vertex-steps that converged on each Rung.
   std::array<std::int64_t, 3> n_solved = {};
+  /// The steps into which the vertices cut those.
+  std::int64_t n_substeps = 0;
   std::int64_t n_evaluations = 0;
   std::int64_t n_grid_moves = 0;
   int n_mesh_changes = 0;

@@ -29,6 +29,7 @@ struct Footprint
   /// The half width in m/s of the box that holds all but 0.1% of the energy, in sixteenths of the
   /// grid.
   double tail_radius = 0;
+  Totals totals = {};
 
   /// Mean v².
   LANDAU_INLINE double mean_square() const
@@ -53,12 +54,6 @@ std::vector<Footprint> footprints_of(const Footprints &footprints, int vertex);
 
 /// The footprint of an exact bi-Maxwellian, on no grid.
 Footprint make_footprint(const BiMaxwellian &state, double mass);
-
-/// The ratio between the velocity scales of two grids that are @p n_levels apart.
-LANDAU_INLINE double level_ratio(const int n_levels)
-{
-  return std::exp2(static_cast<double>(n_levels) / levels_per_octave);
-}
 
 /// The distance from the origin up to which @p mesh reaches along every axis.
 double inner_radius(const MeshTables &mesh);
@@ -89,7 +84,7 @@ public:
   struct SpeciesData
   {
     int begin, end, grid;
-    double unit, mesh_radius;
+    double unit, mesh_radius, mass, relativity;
   };
 
 private:

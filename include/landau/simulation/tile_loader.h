@@ -61,6 +61,7 @@ private:
   Workspace<int> vertex_storage{"Landau::TileLoader::vertices"};
   Workspace<int> index_storage{"Landau::TileLoader::indices"};
   Workspace<double> condition_storage{"Landau::TileLoader::conditions"};
+  Workspace<double> ledger_storage{"Landau::TileLoader::ledger"};
   std::vector<Workspace<double>> vectors;
 };
 } // namespace Landau

@@ -1,4 +1,4 @@
-#include <landau/simulation/bump.h>
+#include <landau/physics/bump.h>
 
 #include <algorithm>
 
@@ -18,15 +18,6 @@ std::array<double, 5> radial_integrals(const double s, const double sigma)
     integral[k] = s * integral[k - 1] + (k - 1) * sigma * sigma * integral[k - 2];
   return integral;
 }
-
-/// The offset from the crest along z, or along the radius of a shell, and across.
-std::array<double, 2> offsets(const Bump &bump, const Velocity &v)
-{
-  const Velocity w = v - bump.drift;
-  if (bump.shell_speed > 0)
-    return {w.norm() - bump.shell_speed, 0};
-  return {w[2], std::sqrt(w[0] * w[0] + w[1] * w[1]) - bump.ring_speed};
-}
 } // namespace
 
 double Bump::height() const
@@ -34,19 +25,6 @@ double Bump::height() const
   return density / (shell_speed > 0 ? 4 * pi * radial_integrals(shell_speed, parallel_width)[2]
                                     : std::pow(2 * pi, 1.5) * parallel_width *
                                           radial_integrals(ring_speed, perpendicular_width)[1]);
-}
-
-double Bump::shape(const Velocity &v) const
-{
-  const auto [along, across] = offsets(*this, v);
-  return std::exp(
-      -(std::pow(along / parallel_width, 2) + std::pow(across / perpendicular_width, 2)) / 2);
-}
-
-double Bump::distance(const Velocity &v) const
-{
-  const auto [along, across] = offsets(*this, v);
-  return std::hypot(along, across);
 }
 
 double Bump::reach(const double n_widths) const

@@ -20,10 +20,24 @@ struct Bump
   double height() const;
 
   /// f over height().
-  double shape(const Velocity &v) const;
+  LANDAU_INLINE double shape(const Velocity &v) const
+  {
+    const Tensor<2, double> x = offsets(v);
+    return std::exp(
+        -Tensor<2, double>{{x[0] / parallel_width, x[1] / perpendicular_width}}.norm_square() / 2);
+  }
+
+  /// From the crest along z, or along the radius of a shell, and across.
+  LANDAU_INLINE Tensor<2, double> offsets(const Velocity &v) const
+  {
+    const Velocity w = v - drift;
+    if (shell_speed > 0)
+      return {{w.norm() - shell_speed, 0}};
+    return {{w[2], std::sqrt(w[0] * w[0] + w[1] * w[1]) - ring_speed}};
+  }
 
   /// The distance of @p v from where f is highest.
-  double distance(const Velocity &v) const;
+  double distance(const Velocity &v) const { return offsets(v).norm(); }
 
   /// The distance from the axes that f spans within @p n_widths standard deviations.
   double reach(double n_widths) const;

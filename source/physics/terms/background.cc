@@ -1,0 +1,51 @@
+#include <landau/physics/maxwellian_diffusion.h>
+#include <landau/physics/pointwise_term.h>
+#include <landau/physics/terms.h>
+
+namespace Landau
+{
+namespace
+{
+struct BackgroundCollisions
+{
+  KOKKOS_FUNCTION PointCoefficients operator()(const PhasePoint &p) const
+  {
+    const double temperature = background.temperature(p.vertex),
+                 energy = temperature * Constants::electron_volt;
+    const Population partner = {background.mass, background.charge, background.density(p.vertex),
+                                energy > 0 ? temperature : p.temperature};
+    const double logarithm =
+        given_logarithm > 0
+            ? given_logarithm
+            : nrl_coulomb_logarithm({p.mass, p.charge, p.density, p.temperature}, partner);
+    const double charges = p.charge * partner.charge / p.mass;
+    const double strength =
+        Constants::coulomb_strength * charges * charges * logarithm * partner.density;
+
+    const double r = p.velocity_perpendicular, z = p.velocity_parallel, square = r * r + z * z;
+    if (!(square > 0))
+      return {};
+    const Diffusion unit = energy > 0
+                               ? maxwellian_diffusion(std::sqrt(square), energy / partner.mass)
+                               : Diffusion{0, 1 / std::sqrt(square)};
+    const double along = strength * unit.along, across = strength * unit.across;
+    // K = −(m/T) D v leaves a Maxwellian of this temperature alone.
+    const double friction = energy > 0 ? along * p.mass / energy : 0;
+    return {.diffusion_rr = (along * r * r + across * z * z) / square,
+            .diffusion_rz = (along - across) * r * z / square,
+            .diffusion_zz = (along * z * z + across * r * r) / square,
+            .drag_r = -friction * r,
+            .drag_z = -friction * z,
+            .diffusion_phi_phi = across};
+  }
+
+  Background background;
+  double given_logarithm;
+};
+} // namespace
+
+std::shared_ptr<Term> make_background(const Plasma &plasma, const Background &background)
+{
+  return make_term(BackgroundCollisions{background, plasma.coulomb_logarithm.value_or(0)});
+}
+} // namespace Landau
