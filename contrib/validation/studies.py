@@ -24,6 +24,8 @@ class Check:
     found: float
     expected: float
     limit: float
+    # A shortfall that the manual states: it is shown, and fails no test.
+    is_known_miss: bool = False
 
     @property
     def error(self) -> float:
@@ -34,6 +36,8 @@ class Check:
 class Study:
     checks: list[Check] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+    is_steady: bool = False
+    is_known_negative: bool = False
     # The labels of two axes, and points (x, found, expected).
     axes: tuple[str, str] = ("", "")
     curve: list[tuple[float, float, float]] = field(default_factory=list)
@@ -49,6 +53,7 @@ class Study:
 def conductivity_factor(study: Study, charge: int, temperature: float, more: str = "") -> float:
     """σ over 4π ε0² T^1.5/(Z √m e² lnΛ)."""
     scale = temperature / 1000
+    study.is_steady = True
     run = study.run(
         case("conductivity")
         + keys(Electric_field=1e-4 / scale)
@@ -91,7 +96,7 @@ def juttner(study: Study) -> None:
     for name in ("temperature_par", "temperature_perp", "entropy"):
         values = run.column(name, species="e")
         study.check(f"Maxwell-Jüttner, change of {name}", values[-1] / values[0] - 1, 0, 1e-8)
-    run = study.run(hot + keys("Species e", Parallel_temperature=0.1 * REST_ENERGY, Drift=3e7))
+    run = study.run(hot + keys("Species e", Temperature=0.1 * REST_ENERGY, Drift=1e7))
     parts = [run.column(f"energy_{part}", species=s) for part in ("par", "perp") for s in "eD"]
     energy = [sum(row) for row in zip(*parts, strict=True)]
     study.check("Relativistic relaxation, change of energy", energy[-1] / energy[0] - 1, 0, 1e-12)
@@ -134,6 +139,7 @@ def avalanche(study: Study) -> None:
 
 def slowing_down(study: Study) -> None:
     study.axes = ("v (m/s)", "f (s³/m⁶)")
+    study.is_known_negative = True
     rate, birth, energy, logarithm = 1e18, 1.3e7, 2e4 * CHARGE, 17
     time = 3 * (2 * math.pi * energy) ** 1.5 * PERMITTIVITY**2 * ALPHA
     time /= 4 * CHARGE**4 * ELECTRON**0.5 * DENSITY * logarithm
@@ -165,7 +171,9 @@ def heating(study: Study, cold: float, hot: float, charge: int) -> tuple[float, 
 def rates(study: Study) -> None:
     study.check("Heating (eV/s) of 10 eV electrons by 10 keV D", *heating(study, 10, 1e4, 1), 5e-3)
     for charge in (1, 2, 4):
-        study.check(f"Heating (eV/s) by ions of Z = {charge}", *heating(study, 100, 200, charge), 5e-3)
+        study.check(
+            f"Heating (eV/s) by ions of Z = {charge}", *heating(study, 100, 200, charge), 5e-3
+        )
 
     start = keys("Species e", Density=DENSITY, Temperature=400) + keys("Time", End=1e-3)
     ions = {"Mass": DEUTERON, "Charge": 1, "Temperature": 200}

@@ -10,9 +10,10 @@ FactorizedBlocks::FactorizedBlocks(const Discretization &discretization,
 
 void FactorizedBlocks::reinit(const SpeciesBlocks &blocks, const Columns &columns)
 {
-  if (std::exchange(n_vertices, columns.count) != columns.count)
+  if (std::exchange(n_vertices, columns.n_vertices) != columns.n_vertices)
     matrix = SparseMatrix<double>(patterns.repeated(n_vertices));
-  blocks.assemble(matrix.values, patterns, TileAddress::of_tile(columns), work);
+  blocks.assemble(matrix.values, patterns,
+                  TileAddress::of_tile({n_vertices, columns.stride, n_vertices}), work);
   is_singular = false;
   try {
     solver->factorize(matrix);
@@ -32,7 +33,8 @@ void FactorizedBlocks::vmult(const Vector dst, const ConstVector src, const Colu
       KOKKOS_LAMBDA(const int k) { b[k] = k / n < columns.count ? src(k % n, k / n) : 0; });
   solver->solve(x, b);
   for_each_index(
-      "Landau::FactorizedBlocks::scatter", n * columns.count,
-      KOKKOS_LAMBDA(const int k) { dst(k % n, k / n) = x[k]; });
+      "Landau::FactorizedBlocks::scatter", n * columns.count, KOKKOS_LAMBDA(const int k) {
+        dst(k % n, k / n) = x[std::min(k / n, size / n - 1) * n + k % n];
+      });
 }
 } // namespace Landau

@@ -38,7 +38,8 @@ CaseMeshes::CaseMeshes(Case &setup, MeshRefiner mesh_refiner)
     Grid &grid = grids[setup.plasma.species[a].grid];
     grid.adapts = refiner && !species.grid_levels;
     grid.has_one_peak = grid.has_one_peak && species.has_one_peak();
-    grid.keeps_cells = grid.keeps_cells || !species.sources.empty() || species.outflow_speed;
+    grid.keeps_cells = grid.keeps_cells || !species.sources.empty() || species.outflow_speed ||
+                       setup.plasma.is_relativistic;
     grid.has_formula = grid.has_formula || !species.formula.empty();
     // The root splits the difference: the bulk gets finer cells than it needs, and the component
     // coarser ones.

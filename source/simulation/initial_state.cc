@@ -11,13 +11,12 @@ constexpr double widest_cell = 3;
 
 /// Cells span at most so many standard deviations of a bump, or this share of their distance from
 /// its crest, to keep it positive as it widens. The default mesh does as much for a Maxwellian.
-const double widest_flank_cell = getenv("WF") ? atof(getenv("WF")) : 1.55,
-             flank_grading = getenv("FG") ? atof(getenv("FG")) : 0.3;
+constexpr double widest_flank_cell = 1.55, flank_grading = 0.45;
 
 /// A tail that flows out is too faint for the error indicator. Its cells span at most so many
-/// standard deviations of the bulk, or this share of their speed.
-const double widest_tail_cell = getenv("WT") ? atof(getenv("WT")) : 1,
-             tail_grading = getenv("TG") ? atof(getenv("TG")) : 0.2;
+/// standard deviations of the bulk, or this share of their speed; less in the shell that absorbs
+/// it.
+constexpr double widest_tail_cell = 1, tail_grading = 0.2, shell_grading = 0.1;
 
 std::vector<BiMaxwellian> states_of(const Case &setup, const Batch &batch)
 {
@@ -205,13 +204,14 @@ std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch
                  std::min(bump.parallel_width, bump.perpendicular_width),
              [&](const Velocity &centre, const Velocity &size) {
                return bump.distance(centre) <
-                      (is_graded ? size[0] / flank_grading : size.norm() / 2);
+                      (is_graded ? size[0] / flank_grading : 0.51 * size.norm());
              });
       if (species.outflow_speed)
         mark(scales[i],
              widest_tail_cell * species.bump(batch.first_vertex + i, species.mass).parallel_width,
              [&](const Velocity &centre, const Velocity &size) {
-               return size[0] > tail_grading * centre.norm() &&
+               const double depth = centre.norm() / *species.outflow_speed;
+               return size[0] > (depth > 1 ? shell_grading : tail_grading) * centre.norm() &&
                       centre.norm() - size.norm() / 2 < outflow_margin * *species.outflow_speed;
              });
     }

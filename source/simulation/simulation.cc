@@ -1,3 +1,4 @@
+#include <landau/physics/diagnostics.h>
 #include <landau/simulation/checkpoint.h>
 #include <landau/simulation/grid_choice.h>
 #include <landau/simulation/initial_state.h>
@@ -299,6 +300,12 @@ Summary Simulation::run(Observer *const observer)
     log << "Results are in " << settings.output.directory << std::endl;
   });
   return summary;
+}
+
+std::vector<Diagnostics> Simulation::compute_diagnostics() const
+{
+  return tools->batch_operator.compute_diagnostics(
+      batch, make_conditions(setup.settings, share, clock.time));
 }
 
 Summary Simulation::gather_summary() const

@@ -9,6 +9,9 @@ namespace
 /// Values of f in one slab, of which there are three copies.
 constexpr int slab_entries = on_gpu ? 1 << 25 : 1 << 21;
 
+/// Ahead of a faint front, which the norm does not see, extrapolation makes f negative.
+constexpr double undershoot_weight = 1e3;
+
 /// A step is 2^−depth of the interval, so that steps add up exactly and round-off in f cannot
 /// change them.
 struct Progress
@@ -71,24 +74,33 @@ void copy(const Batch &dst, const Batch &src, const std::vector<bool> &is_chosen
   extrapolate(dst, src, src, 0, is_chosen);
 }
 
-/// For each vertex, the largest relative distance of a species.
-std::vector<double> distances(const Batch &a, const Batch &b, const Blocks &blocks)
+/// For each vertex, the largest of its species' errors; see AdditionalData::accuracy.
+std::vector<double> estimate_errors(const Batch &fine, const Batch &coarse,
+                                    const Discretization &discretization)
 {
-  const auto result = allocate<double *>("Landau::TimeIntegrator::distances", a.n_vertices());
-  const auto first = a.f, second = b.f;
+  const auto result = allocate<double *>("Landau::TimeIntegrator::errors", fine.n_vertices());
+  const auto first = fine.f, second = coarse.f;
+  const Blocks blocks = discretization.blocks;
+  const Monomials *integrals = discretization.data.integrals;
   for_each_index(
-      "Landau::TimeIntegrator::distances", a.n_vertices(), KOKKOS_LAMBDA(const int vertex) {
+      "Landau::TimeIntegrator::estimate_errors", fine.n_vertices(),
+      KOKKOS_LAMBDA(const int vertex) {
         double largest = 0;
         for (int block = 0; block < blocks.n_blocks; ++block) {
-          double difference = 0, size = 0;
+          double difference = 0, size = 0, undershoot = 0, density = 0;
           for (int i = blocks.starts[block]; i < blocks.starts[block + 1]; ++i) {
             const double value = first(vertex, i), change = value - second(vertex, i);
+            const double volume = std::abs(integrals[i][Monomials::one]);
             difference += blocks.row_weights[i] * change * change;
             size += blocks.row_weights[i] * value * value;
+            undershoot += volume * (std::fmin(value, 0.) - std::fmin(value + change, 0.));
+            density += volume * std::abs(value);
           }
-          largest = std::fmax(largest, size > 0 ? difference / size : 0);
+          if (size > 0)
+            largest = std::fmax(largest, std::fmax(std::sqrt(difference / size),
+                                                   undershoot_weight * undershoot / density));
         }
-        result(vertex) = std::sqrt(largest);
+        result(vertex) = largest;
       });
   return to_host(result);
 }
@@ -153,7 +165,7 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
     }
     try_step(attempt, state, coarse, fine, conditions);
     const std::vector<double> errors =
-        data.accuracy ? distances(fine, coarse, stepper.get_operator().discretization().blocks)
+        data.accuracy ? estimate_errors(fine, coarse, stepper.get_operator().discretization())
                       : std::vector<double>(n);
 
     std::vector<bool> is_accepted(n);

@@ -12,7 +12,7 @@ foreach(suite
     test_results.References test_results.Degrees test_results.Defaults
     test_results.ThreeVelocities test_adaptation.InitialStates test_adaptation.Runs
     test_files.Batches test_files.Checkpoints test_files.Output
-    test_input.Parameters test_input.Profiles)
+    test_input.Parameters test_input.Profiles test_physics.Terms)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -m unittest ${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES LABELS program TIMEOUT 600 ENVIRONMENT "${environment}")

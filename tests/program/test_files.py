@@ -63,7 +63,9 @@ class Batches(ProgramTest):
         rows = self.run_case(self.batch_case() + keys)
         written = [(row["step"], row["vertex"]) for row in rows[::2]]
         self.assertEqual(written, [(step, vertex) for step in "023" for vertex in "023"])
-        self.assertEqual(self.files(), ["moments.csv", "summary.json", "used-parameters.prm"])
+        self.assertEqual(
+            self.files(), ["ledger.csv", "moments.csv", "summary.json", "used-parameters.prm"]
+        )
 
     def test_a_large_batch_writes_its_first_and_last_step(self) -> None:
         rows = self.run_case(edited("pair", End=1e-5, Number_of_vertices=101))

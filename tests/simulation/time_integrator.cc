@@ -45,8 +45,8 @@ TEST_F(TimeSchemes, HaveTheirOrders)
   for (const auto &[scheme, order] : {std::pair(Scheme::backward_euler, 1),
                                       {Scheme::extrapolated_euler, 2},
                                       {Scheme::crank_nicolson, 2}}) {
-    const Batch coarse = run({scheme, {}}, 16), middle = run({scheme, {}}, 32),
-                fine = run({scheme, {}}, 64);
+    const Batch coarse = run({scheme, {}}, 64), middle = run({scheme, {}}, 128),
+                fine = run({scheme, {}}, 256);
     EXPECT_NEAR(
         std::log2(mass_norm_error(op, coarse.f, middle.f) / mass_norm_error(op, middle.f, fine.f)),
         order, 0.15);
@@ -66,7 +66,7 @@ TEST_F(TimeSchemes, TheDefaultDampsWhatCrankNicolsonReflects)
 TEST_F(TimeSchemes, MeetTheAccuracyWithStepsOfEachVertex)
 {
   append_scaled(states, std::vector(states), 0.01, 1);
-  const Batch exact = run({.accuracy = 1e-7}, 1, 2e-5, 0.02);
+  const Batch exact = run({.accuracy = {}}, 256, 2e-5, 0.02);
   for (const double accuracy : {1e-3, 1e-5}) {
     const Batch batch = initial_batch(op, states);
     const StepReport report =

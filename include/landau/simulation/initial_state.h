@@ -20,7 +20,8 @@ std::vector<Footprint> place_initial_state(const Case &setup, const GridLadder &
 void fill_initial_state(const Case &setup, BatchOperator &batch_operator, const Batch &batch);
 
 /// For each cell of @p grid, whether its nodes might miss a component of an initial f, a source, or
-/// a tail that flows out.
+/// a tail that flows out. @p with_flanks asks for more in 2V, where the grid cannot shrink to fit
+/// f: cells that also keep it positive.
 std::vector<bool> find_wide_cells(const Case &setup, int grid, const Batch &batch,
                                   bool with_flanks = false);
 } // namespace Landau

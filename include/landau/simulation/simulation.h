@@ -37,6 +37,9 @@ public:
   /// names the vertex and the cause.
   Summary run(Observer *observer = nullptr);
 
+  /// Of the present state of this rank's vertices, as [vertex][species].
+  std::vector<Diagnostics> compute_diagnostics() const;
+
 private:
   /// All that is built on the present meshes.
   struct Tools
