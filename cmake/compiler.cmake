@@ -35,7 +35,7 @@ else()
 endif()
 
 if(Kokkos_ENABLE_CUDA)
-  target_compile_options(landau_core PUBLIC --expt-relaxed-constexpr)
+  target_compile_options(landau_core PUBLIC $<$<COMPILE_LANGUAGE:CXX>:--expt-relaxed-constexpr>)
 endif()
 
 function(landau_enable_warnings target)

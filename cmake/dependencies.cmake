@@ -36,10 +36,10 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 target_link_libraries(landau_core PRIVATE HDF5::HDF5)
 
 find_package(Boost 1.74 REQUIRED CONFIG)
-target_link_libraries(landau_core PRIVATE Boost::headers)
+target_link_libraries(landau_core PRIVATE $<BUILD_LOCAL_INTERFACE:Boost::headers>)
 
 find_package(nlohmann_json 3 REQUIRED)
-target_link_libraries(landau_core PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(landau_core PRIVATE $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(LANDAU_WITH_DEAL_II)
   find_package(deal.II 9.4 REQUIRED)

@@ -19,3 +19,10 @@ endfunction()
 foreach(layer IN LISTS LANDAU_LAYERS)
   add_subdirectory(${layer})
 endforeach()
+
+if(LANDAU_WITH_DEAL_II AND 3 IN_LIST LANDAU_DEGREES)
+  add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBINARY=${PROJECT_BINARY_DIR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} -DLINKER=${CMAKE_LINKER_TYPE}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/run.cmake)
+  set_tests_properties(package PROPERTIES LABELS package TIMEOUT 600)
+endif()

@@ -1,4 +1,4 @@
-foreach(name block_solves cell_kernel dgemm elasticity fast_sum stepping)
+foreach(name block_solves cell_kernel dgemm elasticity embedding fast_sum stepping)
   add_executable(bench-${name} ${name}.cc)
   target_link_libraries(bench-${name} PRIVATE Landau::core nlohmann_json::nlohmann_json)
   target_include_directories(bench-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from program import Run, case, keys
+from validation.program import Run, case, keys
 
 CHARGE, PERMITTIVITY, LIGHT = 1.602176634e-19, 8.8541878128e-12, 299792458.0
 ELECTRON, DEUTERON, TRITON, ALPHA = 9.1093837015e-31, 3.3435837724e-27, 5.0073567e-27, 6.6446573e-27
@@ -62,7 +62,7 @@ def conductivity_factor(study: Study, charge: int, temperature: float, more: str
         + keys("Time", End=0.2 * scale**1.5)
         + more
     )
-    unit = CHARGE**2 * (temperature * CHARGE) ** 1.5 / (2 * charge * ELECTRON**0.5 * STRENGTH)
+    unit: float = CHARGE**2 * (temperature * CHARGE) ** 1.5 / (2 * charge * ELECTRON**0.5 * STRENGTH)
     return run.column("current_z")[-1] / run.column("electric_field")[-1] / unit
 
 

@@ -50,7 +50,7 @@ SolverExtensions trilinos_solvers()
 void run_with_vtu(Simulation &simulation)
 {
   VtuSeries series(simulation.get_case());
-  simulation.run(&series);
+  simulation.run(&series, watch_for_interrupts());
 }
 
 void run_parameter_file(const CommandLine &arguments, const Stopwatch &stopwatch)

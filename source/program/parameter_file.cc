@@ -100,6 +100,33 @@ std::string explain_unknown_subsection(const std::string &name,
   return message + " each closed by 'end'.";
 }
 
+/// Spells the keys and the kinds of subsections as they are declared, whatever their letter case.
+std::string respell(const std::string &text)
+{
+  static const std::regex head(R"(^\s*(set|subsection)\s+([^=#]*[^=#\s]))", std::regex::icase);
+  std::string result;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line); result += line + '\n') {
+    require(line.size() <= 10'000, "A line of the parameter file has more than 10,000 characters.");
+    std::smatch parts;
+    if (boost::iequals(squeeze_spaces(line), "end"))
+      line = "end";
+    if (!std::regex_search(line, parts, head))
+      continue;
+    const bool is_key = parts.length(1) == 3;
+    std::string name = squeeze_spaces(parts[2]);
+    for (const ParameterSection &section : parameter_sections()) {
+      if (!is_key && boost::istarts_with(name + ' ', section.name + ' '))
+        name.replace(0, section.name.size(), section.name);
+      for (const Parameter &parameter : section.parameters)
+        if (is_key && boost::iequals(name, parameter.name))
+          name = parameter.name;
+    }
+    line = (is_key ? "set " : "subsection ") + name + parts.suffix().str();
+  }
+  return result;
+}
+
 /// Rewords deal.II's message for a user, where it is one of the common ones.
 std::string explain(const dealii::ExceptionBase &error, const std::vector<std::string> &named)
 {
@@ -272,7 +299,7 @@ void print(const ParameterHandler &handler, std::ostream &out)
 ParameterFile::ParameterFile(std::filesystem::path file_path)
     : path(std::move(file_path)), handler(std::make_unique<ParameterHandler>())
 {
-  const std::string text = read_text_file(path);
+  const std::string text = respell(read_text_file(path));
   std::vector<std::string> named;
   const auto parse = [&](ParameterHandler &target, const bool skip_undefined) {
     declare(target, named);
@@ -356,7 +383,7 @@ Settings ParameterFile::settings() const
                  .observation_interval = output.integer("VTU interval").value_or(0),
                  .observed_vertices = output.vertices("VTU vertices"),
                  .checkpoint = output.is("Checkpoint", "true"),
-                 .checkpoint_interval = output.integer("Checkpoint interval").value_or(0),
+                 .checkpoint_interval = output.integer("Checkpoint interval"),
                  .times = output.series("Times", 1),
                  .exchange = output.is("Exchange", "true")}};
   const std::vector<double> waveform = top.series("Field waveform", 2);

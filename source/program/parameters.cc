@@ -220,8 +220,9 @@ std::vector<ParameterSection> declare_sections()
        "How often f is written besides the first and last step; 0 for never."},
       {"VTU vertices", "0", vertices, "", "The vertices whose f is written."},
       {"Checkpoint", "true", boolean, "", "Whether the run ends by writing checkpoint.h5."},
-      {"Checkpoint interval", "0", integer(0), "steps",
-       "How often checkpoint.h5 is renewed on the way; 0 for never."}};
+      {"Checkpoint interval", "", integer(0), "steps",
+       "How often checkpoint.h5 is renewed on the way; 0 for never. Without it, every ten "
+       "minutes."}};
 
   return {{"", top},
           {"Species", species, "NAME"},

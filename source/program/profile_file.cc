@@ -5,6 +5,7 @@
 #include <landau/simulation/parse_number.h>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <regex>
@@ -84,22 +85,24 @@ Column &claim_column(std::vector<Column> &columns, const std::string &heading)
   return *matches[0];
 }
 
-/// Where cells are separated by semicolons, 4.000 often stands for 4000.
+/// Where cells are separated by semicolons, 4.000 or 4,000 often stands for 4000.
 bool may_group_thousands(const std::string &cell)
 {
-  static const std::regex grouped("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
+  static const std::regex grouped("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
   return cell.size() <= 8 && std::regex_match(cell, grouped);
 }
 
 void add_value(Column &column, const std::string &cell, const char separator)
 {
   require(!cell.empty(), "'", column.name, "' has no value.");
-  const std::optional<double> value = parse_number(cell);
+  const std::optional<double> value =
+      parse_number(separator == ',' ? cell : boost::replace_all_copy(cell, ",", "."));
   require(value.has_value(), "'", column.name, "' is '", cell,
-          "', which is not a finite number such as 2.5e19, with a decimal point and no unit.");
-  require(
-      separator != ';' || !may_group_thousands(cell), "'", column.name, "' is '", cell,
-      "', whose point may separate thousands. Separate cells by commas if it is a decimal point.");
+          "', which is not a finite number such as 2.5e19, with no unit.");
+  require((separator != ';' && !cell.contains(',')) || !may_group_thousands(cell), "'", column.name,
+          "' is '", cell,
+          "', whose mark may separate thousands. Write it with an exponent, or with more or fewer "
+          "decimals.");
   require(column.is_signed || value > 0, "'", column.name, "' is ", cell, "; it must be positive.");
   column.values.push_back(value.value_or(0));
 }
@@ -112,16 +115,26 @@ void read_profiles(const std::filesystem::path &path,
   // Null for a column that is ignored.
   std::vector<Column *> header;
   int n_rows = 0;
+  const auto read_header = [&](const std::vector<std::string> &cells) {
+    for (const std::string &cell : cells) {
+      const std::string heading = squeeze_spaces(cell);
+      const bool is_ignored = std::ranges::any_of(
+          ignored_columns, [&](const std::string &name) { return boost::iequals(name, heading); });
+      header.push_back(is_ignored ? nullptr : &claim_column(columns, heading));
+    }
+  };
+  // A first row of one cell is a title, unless a number follows it.
+  std::vector<std::string> title;
   for_each_csv_row(path, [&](const std::vector<std::string> &cells, const char separator) {
-    if (header.empty()) {
-      for (const std::string &cell : cells) {
-        const std::string heading = squeeze_spaces(cell);
-        const bool is_ignored = std::ranges::any_of(ignored_columns, [&](const std::string &name) {
-          return boost::iequals(name, heading);
-        });
-        header.push_back(is_ignored ? nullptr : &claim_column(columns, heading));
-      }
+    if (header.empty() && title.empty() && cells.size() == 1) {
+      title = cells;
       return;
+    }
+    if (header.empty()) {
+      const bool is_data = !title.empty() && parse_number(cells[0]);
+      read_header(is_data ? title : cells);
+      if (!is_data)
+        return;
     }
     require(cells.size() <= header.size(), "this row has ", cells.size(), " values for ",
             header.size(), " columns. Write numbers with a decimal point and no other separator.");

@@ -83,6 +83,8 @@ std::vector<double> estimate_cell_errors(const Plasma &plasma, const int grid, c
                   square += coefficient * coefficient;
                 }
             const Footprint &print = footprints(vertex, a);
+            if (print.density == 0)
+              return;
             const double energy =
                 weights(cell).square * print.grid_radius * print.grid_radius / print.mean_square();
             const double error = weights(cell).volume * std::sqrt(square * n / n_local) *

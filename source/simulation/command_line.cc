@@ -4,12 +4,15 @@
 
 #include <getopt.h>
 
+#include <csignal>
 #include <iostream>
 
 namespace Landau
 {
 namespace
 {
+volatile std::sig_atomic_t is_interrupted = 0;
+
 double parse_time(const char *option, const char *text)
 {
   const double time = parse_number(text).value_or(0);
@@ -100,6 +103,17 @@ std::unique_ptr<Simulation> CommandLine::load(const Stopwatch &stopwatch,
   });
   return std::make_unique<Simulation>(std::move(setup), std::cout, checkpoint, stopwatch, available,
                                       refiner);
+}
+
+// A second signal of the same kind ends the program at once.
+std::function<bool()> watch_for_interrupts()
+{
+  struct sigaction action = {};
+  action.sa_handler = [](int) { is_interrupted = 1; };
+  action.sa_flags = SA_RESTART | SA_RESETHAND;
+  for (const int signal : {SIGINT, SIGTERM})
+    sigaction(signal, &action, nullptr);
+  return [] { return is_interrupted != 0; };
 }
 
 int exit_status_of(const std::function<void()> &body)

@@ -25,10 +25,10 @@ Communicator::Communicator()
 
 VertexRange Communicator::share(const int n_vertices) const
 {
-  const auto first_of = [&](const int rank) {
+  const auto start_of = [&](const int rank) {
     return rank * (n_vertices / n_ranks) + std::min(rank, n_vertices % n_ranks);
   };
-  return {first_of(my_rank), first_of(my_rank + 1)};
+  return {start_of(my_rank), start_of(my_rank + 1)};
 }
 
 double Communicator::max(double value) const
@@ -55,29 +55,31 @@ double Communicator::sum(double value) const
   return value;
 }
 
+std::string Communicator::first_of(std::string text) const
+{
+  const int owner = -static_cast<int>(max(text.empty() ? -n_ranks : -my_rank));
+#if LANDAU_WITH_MPI
+  if (n_ranks > 1 && owner < n_ranks) {
+    int length = static_cast<int>(text.size());
+    MPI_Bcast(&length, 1, MPI_INT, owner, MPI_COMM_WORLD);
+    text.resize(length);
+    MPI_Bcast(text.data(), length, MPI_CHAR, owner, MPI_COMM_WORLD);
+  }
+#endif
+  return owner < n_ranks ? text : "";
+}
+
 void Communicator::together(const Work &work) const
 {
-  int failed_rank = n_ranks;
   std::string message;
   try {
     work();
   } catch (const std::exception &error) {
-    failed_rank = my_rank;
-    message = error.what();
+    message = *error.what() != 0 ? error.what() : "An exception had no message.";
   }
-  failed_rank = -static_cast<int>(max(-failed_rank));
-  if (failed_rank == n_ranks)
-    return;
-
-#if LANDAU_WITH_MPI
-  if (n_ranks > 1) {
-    int length = static_cast<int>(message.size());
-    MPI_Bcast(&length, 1, MPI_INT, failed_rank, MPI_COMM_WORLD);
-    message.resize(length);
-    MPI_Bcast(message.data(), length, MPI_CHAR, failed_rank, MPI_COMM_WORLD);
-  }
-#endif
-  throw CollectiveError(message);
+  message = first_of(message);
+  if (!message.empty())
+    throw CollectiveError(message);
 }
 
 void Communicator::on_root(const Work &work) const

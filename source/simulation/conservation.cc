@@ -26,6 +26,8 @@ struct Balances
   LANDAU_INLINE ConservationErrors errors(const int vertex) const
   {
     ConservationErrors result;
+    if (after(vertex, 0).totals.density == 0)
+      return result;
     Velocity momentum = {};
     double energy = 0, momentum_size = 0, energy_size = 0;
     for (int a = 0; a < after.extent_int(1); ++a) {
@@ -43,12 +45,16 @@ struct Balances
     return {result.density, momentum.norm() / momentum_size, std::abs(energy) / energy_size};
   }
 
-  LANDAU_INLINE double operator()(const int vertex) const { return errors(vertex).*kind; }
+  LANDAU_INLINE double operator()(const int vertex) const
+  {
+    const ConservationErrors all = errors(vertex);
+    return kind == 0 ? all.density : kind == 1 ? all.momentum : all.energy;
+  }
 
   Footprints before, after;
   ConservationMonitor::Ledger old_ledger, ledger;
   DeviceView<double *> masses;
-  double ConservationErrors::*kind;
+  int kind;
 };
 } // namespace
 
@@ -63,10 +69,9 @@ ConservationMonitor::ConservationMonitor(const Plasma &plasma)
 void ConservationMonitor::record(const Footprints &before, const Footprints &after,
                                  const Ledger &old_ledger, const Ledger &ledger)
 {
-  for (const auto kind :
-       {&ConservationErrors::density, &ConservationErrors::momentum, &ConservationErrors::energy})
-    largest.*kind =
-        maximum("Landau::ConservationMonitor::record", after.extent_int(0), largest.*kind,
-                Balances{before, after, old_ledger, ledger, masses, kind});
+  int kind = 0;
+  for (double *error : {&largest.density, &largest.momentum, &largest.energy})
+    *error = maximum("Landau::ConservationMonitor::record", after.extent_int(0), *error,
+                     Balances{before, after, old_ledger, ledger, masses, kind++});
 }
 } // namespace Landau

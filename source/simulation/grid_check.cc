@@ -30,6 +30,8 @@ LANDAU_INLINE Fault find_fault(const Footprint &print, const GridCheck::Cell *ce
                                const int n_cells, const double leniency)
 {
   const double radius = print.grid_radius;
+  if (print.density == 0)
+    return Fault::none;
   if (!(print.parallel_variance > 0 && print.perpendicular_variance > 0))
     return Fault::too_coarse;
   if (const bool has_one_peak = cells[0].resolution > 0;

@@ -28,7 +28,7 @@ void run_program(const int argc, char **argv, const Stopwatch &stopwatch)
   });
 
   if (arguments.action == Action::run)
-    arguments.load(stopwatch)->run();
+    arguments.load(stopwatch)->run(nullptr, watch_for_interrupts());
   else if (communicator.is_root() && arguments.action == Action::help)
     std::cout << help << CommandLine::common_help;
   else if (communicator.is_root())

@@ -24,7 +24,7 @@ const std::vector<PointValues::Weight> &PointValues::weights_at(const Velocity &
     if (std::ranges::any_of(local, [](const double t) { return std::abs(t - 0.5) > 0.5 + 1e-12; }))
       continue;
 
-    std::vector<double> factors(3 * n, 1);
+    factors.assign(3 * n, 1);
     for (int i = 0; i < dim * n; ++i)
       factors[i] = lagrange_value(nodes, i % n, local[i / n]);
     for (int i = 0; i < n_local; ++i)

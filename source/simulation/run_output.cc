@@ -5,6 +5,8 @@ namespace Landau
 {
 namespace
 {
+constexpr double checkpoint_seconds = 600;
+
 bool is_due(const Clock &clock, const int interval)
 {
   return interval > 0 && clock.step % interval == 0;
@@ -36,43 +38,44 @@ RunOutput::RunOutput(const Case &setup, BatchOperator &batch_operator, const Cas
 {
 }
 
-void RunOutput::write_first(const Clock &clock) const
+void RunOutput::write_first(const Clock &clock, const bool has_tables) const
 {
-  communicator.on_root([&] { tables.start(); });
-  write_moments(clock);
+  if (!has_tables) {
+    communicator.on_root([&] { tables.start(); });
+    write_rows(clock);
+  }
   observe(clock);
 }
 
-void RunOutput::write_step(const Clock &clock) const
+void RunOutput::write_step(const Clock &clock, const std::vector<int> &rejected,
+                           const bool is_last) const
 {
-  const bool is_listed = std::ranges::binary_search(settings.times, clock.time);
+  const bool is_listed = is_last || std::ranges::binary_search(settings.times, clock.time);
   if (is_listed ||
       is_due(clock, settings.step_interval.value_or(setup.settings.n_vertices <= 100 ? 1 : 0)))
-    write_moments(clock);
+    write_rows(clock, rejected);
   if (is_listed || is_due(clock, settings.observation_interval))
-    observe(clock);
-  if (is_due(clock, settings.checkpoint_interval))
-    Checkpoint::write(directory.checkpoint(), setup, batch, clock, communicator);
+    observe(clock, rejected);
 }
 
-void RunOutput::write_last(const Clock &clock) const
+bool RunOutput::is_checkpoint_due(const Clock &clock, const double seconds_since_last) const
 {
-  write_moments(clock);
-  if (settings.checkpoint)
-    Checkpoint::write(directory.checkpoint(), setup, batch, clock, communicator);
-  observe(clock);
-  finish_observing();
+  return settings.checkpoint_interval
+             ? is_due(clock, *settings.checkpoint_interval)
+             : settings.checkpoint && communicator.max(seconds_since_last) > checkpoint_seconds;
+}
+
+void RunOutput::write_checkpoint(const Clock &clock) const
+{
+  Checkpoint::write(directory.checkpoint(), setup, batch, clock, communicator);
 }
 
 void RunOutput::write_stopped(const Clock &clock, const std::vector<int> &rejected) const
 {
-  write_moments(clock, rejected);
   Checkpoint::write(directory.stopped_state(), setup, batch, clock, communicator, rejected);
-  observe(clock, rejected);
-  finish_observing();
 }
 
-void RunOutput::write_moments(const Clock &clock, const std::vector<int> &rejected) const
+void RunOutput::write_rows(const Clock &clock, const std::vector<int> &rejected) const
 {
   communicator.in_turn([&] {
     for (const Batch &slice : select_slices(batch, settings.vertices, rejected))

@@ -270,7 +270,7 @@ void Settings::validate() const
 
   require(!output.directory.empty(), "The output directory has no name.");
   require(output.step_interval.value_or(0) >= 0 && output.observation_interval >= 0 &&
-              output.checkpoint_interval >= 0,
+              output.checkpoint_interval.value_or(0) >= 0,
           "An interval between outputs cannot be negative.");
   require(std::ranges::is_sorted(output.times) && (output.times.empty() || output.times[0] > 0),
           "The output times must be positive and ascend.");

@@ -2,9 +2,10 @@
 #include <landau/simulation/checkpoint.h>
 #include <landau/simulation/grid_choice.h>
 #include <landau/simulation/initial_state.h>
+#include <landau/simulation/plausibility.h>
 #include <landau/simulation/simulation.h>
 
-#include <ostream>
+#include <sstream>
 
 namespace Landau
 {
@@ -25,39 +26,6 @@ Case validated(Case setup)
   return setup;
 }
 
-BatchStepper::AdditionalData choose_solvers(const Case &setup, const CaseTerms &terms,
-                                            const SolverExtensions &available)
-{
-  const TimeSettings &time = setup.settings.time;
-  Solver solver = time.solver;
-  if (solver == Solver::automatic && terms.is_stiff)
-    solver = available.block_factorization && setup.plasma.dimension() == 2 ? Solver::lu
-                                                                            : Solver::newton_krylov;
-  const bool is_lu = solver == Solver::lu, is_belos = solver == Solver::newton_belos;
-  require((!is_lu || available.block_factorization) && (!is_belos || available.newton_solver),
-          "The solver of this case needs Trilinos. Run it with the program landau, or set Solver "
-          "to automatic or Newton-Krylov.");
-  return {time.tolerance,
-          is_lu || solver == Solver::automatic ? Rung::anderson : Rung::newton_krylov,
-          time.block_method,
-          {is_lu ? available.block_factorization : nullptr,
-           is_belos ? available.newton_solver : nullptr}};
-}
-
-TimeIntegrator::AdditionalData choose_scheme(const TimeSettings &time)
-{
-  return {time.is_steady ? Scheme::backward_euler : time.scheme,
-          time.step ? std::nullopt : std::optional(time.accuracy)};
-}
-
-std::vector<bool> find_maxwellians(const Settings &settings)
-{
-  std::vector<bool> flags;
-  for (const SpeciesSettings &species : settings.species)
-    flags.push_back(species.has_one_peak());
-  return flags;
-}
-
 std::string count(const int n, const char *one, const char *many)
 {
   return std::to_string(n) + " " + (n == 1 ? one : many);
@@ -65,13 +33,8 @@ std::string count(const int n, const char *one, const char *many)
 } // namespace
 
 Simulation::Tools::Tools(const Case &setup, const SolverExtensions &available)
-    : terms(setup), stepper(setup.plasma, choose_solvers(setup, terms, available)),
-      integrator(stepper, choose_scheme(setup.settings.time)),
-      ladder(batch_operator, find_movable_grids(setup)),
-      grid_check(setup.plasma, find_maxwellians(setup.settings))
+    : CaseStepper(setup, available), ladder(batch_operator, find_movable_grids(setup))
 {
-  for (const std::shared_ptr<Term> &term : terms.all)
-    batch_operator.add_term(term);
 }
 
 Simulation::Simulation(Case given_case, std::ostream &log,
@@ -82,6 +45,7 @@ Simulation::Simulation(Case given_case, std::ostream &log,
       share(communicator.share(setup.settings.n_vertices)), available(available),
       meshes(setup, refiner), monitor(setup.plasma)
 {
+  communicator.together([&] { require_memory(setup.plasma, share.size()); });
   if (!checkpoint)
     meshes.resolve_initial_state();
   communicator.together([&] {
@@ -102,9 +66,14 @@ Simulation::Simulation(Case given_case, std::ostream &log,
   });
   communicator.on_root([&] {
     describe_case();
-    if (const auto previous = OutputDirectory(setup.settings.output.directory).make_room())
-      log << "Moved earlier results to " << previous->string() << '\n';
+    point_out_doubts(log, setup.settings);
+    const OutputDirectory directory(setup.settings.output.directory);
+    is_continued_in_place = checkpoint && directory.holds(*checkpoint);
+    if (const auto previous =
+            directory.make_room(is_continued_in_place ? std::optional(clock.step) : std::nullopt))
+      log << "Earlier results are in " << previous->string() << '\n';
   });
+  is_continued_in_place = communicator.max(is_continued_in_place ? 1 : 0) > 0;
 }
 
 void Simulation::add_term(const std::shared_ptr<Term> &term)
@@ -183,41 +152,48 @@ void Simulation::follow_species()
   });
 }
 
-void Simulation::take_step(const StepControl::Step &step)
+std::string Simulation::take_step(const StepControl::Step &step)
 {
+  std::vector<bool> is_alive(batch.n_vertices(), true);
+  for (const int vertex : rejected)
+    is_alive[vertex] = false;
   conditions.time = clock.time;
   Kokkos::deep_copy(old_ledger, batch.ledger);
-  const StepReport report = tools->integrator.advance(batch, step.size, conditions);
-  for (int vertex = 0; vertex < batch.n_vertices(); ++vertex) {
-    const VertexReport &result = report.vertices[vertex];
-    local.n_evaluations += result.n_evaluations;
-    local.n_substeps += result.n_steps;
-    if (result.status == Status::converged)
-      ++local.n_solved[static_cast<int>(result.rung)];
-    else
-      rejected.push_back(vertex);
-  }
-
+  const StepReport report = tools->integrator.advance(batch, step.size, conditions, is_alive);
   std::swap(footprints, old_footprints);
   tools->survey.measure(footprints, batch);
-  if (setup.settings.check_grids)
-    for (const int vertex : tools->grid_check.find_faults(footprints))
-      if (report.vertices[vertex].status == Status::converged)
-        rejected.push_back(vertex);
-  if (rejected.empty()) {
-    monitor.record(old_footprints, footprints, old_ledger, batch.ledger);
-    return;
+  const std::vector<int> unfit =
+      setup.settings.check_grids ? tools->grid_check.find_faults(footprints) : std::vector<int>();
+
+  std::ostringstream cause;
+  for (int vertex = 0; vertex < batch.n_vertices(); ++vertex) {
+    const VertexReport &result = report.vertices[vertex];
+    if (!is_alive[vertex])
+      continue;
+    local.n_evaluations += result.n_evaluations;
+    local.n_substeps += result.n_steps;
+    if (result.status == Status::converged && !std::ranges::binary_search(unfit, vertex)) {
+      ++local.n_solved[static_cast<int>(result.rung)];
+      continue;
+    }
+    rejected.push_back(vertex);
+    if (cause.tellp() == 0)
+      cause << "Step " << clock.step + 1 << ", from " << clock.time << " s to " << step.end
+            << " s: at vertex " << share.begin + vertex << ' '
+            << (result.status == Status::converged
+                    ? tools->grid_check.explain(footprints, vertex, tools->ladder.movable_grids())
+                    : std::string("the solver ") + describe(result.status) +
+                          ". Take a smaller Step or a larger Tolerance.");
   }
 
-  std::sort(rejected.begin(), rejected.end());
-  const int vertex = rejected[0];
-  const Status status = report.vertices[vertex].status;
-  fail("Step ", clock.step + 1, ", from ", clock.time, " s to ", step.end, " s: at vertex ",
-       share.begin + vertex, " ",
-       status == Status::converged
-           ? tools->grid_check.explain(footprints, vertex, tools->ladder.movable_grids())
-           : std::string("the solver ") + describe(status) +
-                 ". Take a smaller Step or a larger Tolerance.");
+  // An empty footprint has no say in steps, grids, meshes or balances.
+  std::ranges::sort(rejected);
+  for (const int vertex : rejected)
+    Kokkos::deep_copy(DeviceView<Footprint *>(footprints.data() + vertex * footprints.extent(1),
+                                              footprints.extent(1)),
+                      Footprint());
+  monitor.record(old_footprints, footprints, old_ledger, batch.ledger);
+  return cause.str();
 }
 
 void Simulation::check_steadiness(const double size)
@@ -232,7 +208,7 @@ void Simulation::check_steadiness(const double size)
         "% in the time End. Raise End if it is still settling, or balance what drives it.";
 }
 
-Summary Simulation::run(Observer *const observer)
+Summary Simulation::run(Observer *const observer, const std::function<bool()> &should_stop)
 {
   const Settings &settings = setup.settings;
   const auto output = [&] {
@@ -244,7 +220,7 @@ Summary Simulation::run(Observer *const observer)
       communicator.is_root() ? footprints_of(footprints, 0) : std::vector<Footprint>();
   Stopwatch since_progress;
   const auto show_progress = [&] {
-    if (communicator.is_root())
+    if (communicator.is_root() && !std::ranges::binary_search(rejected, 0))
       print_progress(log, clock.step, clock.time, setup.plasma, footprints_of(footprints, 0));
     since_progress.lap();
   };
@@ -254,42 +230,52 @@ Summary Simulation::run(Observer *const observer)
   local.time = clock.time;
   local.setup_seconds = stopwatch.lap();
 
-  output().write_first(clock);
+  output().write_first(clock, is_continued_in_place);
   show_progress();
   local.output_seconds += stopwatch.lap();
 
-  while (clock.time < settings.time.end && local.failure.empty()) {
+  Stopwatch since_checkpoint;
+  for (bool is_last = false; !is_last;) {
     const StepControl::Step step = control.next(clock);
     follow_species();
-    try {
-      communicator.together([&] { take_step(step); });
-      ++local.n_steps;
-      local.time = step.end;
-      clock.change_rate = communicator.max(largest_change(old_footprints, footprints)) / step.size;
-    } catch (const CollectiveError &error) {
-      // Other errors leave no state worth keeping.
-      if (communicator.sum(static_cast<double>(rejected.size())) == 0)
-        throw;
-      local.failure = error.what();
-    }
+    std::string cause;
+    communicator.together([&] { cause = take_step(step); });
+    if (local.failure.empty())
+      local.failure = communicator.first_of(cause);
+    clock.change_rate = communicator.max(largest_change(old_footprints, footprints)) / step.size;
     const double last_tenth = tenth();
     ++clock.step;
-    clock.time = step.end;
+    local.time = clock.time = step.end;
+    ++local.n_steps;
     local.stepping_seconds += stopwatch.lap();
 
-    if (!local.failure.empty())
-      output().write_stopped(clock, rejected);
-    else if (clock.time < settings.time.end)
-      output().write_step(clock);
-    else
-      output().write_last(clock);
-    if (local.failure.empty() && settings.time.is_steady && clock.time == settings.time.end)
+    local.n_failed = static_cast<int>(communicator.sum(static_cast<double>(rejected.size())));
+    const bool is_interrupted = communicator.max(should_stop && should_stop() ? 1 : 0) > 0;
+    const bool is_finished = clock.time == settings.time.end;
+    is_last = is_finished || is_interrupted || local.n_failed == settings.n_vertices;
+    output().write_step(clock, rejected, is_finished);
+    if (local.n_failed > 0) {
+      // The last checkpoint with all vertices stays.
+      if (is_last)
+        output().write_stopped(clock, rejected);
+    } else if (is_finished ? settings.output.checkpoint
+                           : is_interrupted ||
+                                 output().is_checkpoint_due(clock, since_checkpoint.seconds())) {
+      output().write_checkpoint(clock);
+      since_checkpoint.lap();
+    }
+
+    if (local.failure.empty() && is_finished && settings.time.is_steady)
       check_steadiness(step.size);
-    if (local.failure.empty() &&
-        (tenth() > last_tenth || since_progress.seconds() > progress_seconds))
+    if (local.failure.empty() && is_interrupted && !is_finished)
+      local.failure = "The run was interrupted. Give its checkpoint.h5 to the program to continue.";
+    if (tenth() > last_tenth || since_progress.seconds() > progress_seconds)
       show_progress();
     local.output_seconds += stopwatch.lap();
   }
+  output().finish_observing();
+  if (local.n_failed > 0 && settings.n_vertices > 1)
+    local.failure += " In all, " + count(local.n_failed, "vertex", "vertices") + " failed.";
 
   Summary summary = gather_summary();
   communicator.on_root([&] {

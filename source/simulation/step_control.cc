@@ -116,11 +116,15 @@ double largest_change(const Footprints &before, const Footprints &after, const b
       "Landau::StepControl::largest_change", static_cast<int>(after.size()), 0,
       KOKKOS_LAMBDA(const int i) {
         const Footprint &old = before.data()[i], &now = after.data()[i];
-        return std::fmax(
-            std::fmax((now.drift - old.drift).norm() / std::sqrt(now.mean_square()),
-                      with_density ? std::abs(now.density / old.density - 1) : 0),
-            std::fmax(std::abs(now.parallel_variance / old.parallel_variance - 1),
-                      std::abs(now.perpendicular_variance / old.perpendicular_variance - 1)));
+        return now.density == 0
+                   ? 0
+                   : std::fmax(
+                         std::fmax((now.drift - old.drift).norm() / std::sqrt(now.mean_square()),
+                                   with_density ? std::abs(now.density / old.density - 1) : 0),
+                         std::fmax(
+                             std::abs(now.parallel_variance / old.parallel_variance - 1),
+                             std::abs(now.perpendicular_variance / old.perpendicular_variance -
+                                      1)));
       });
 }
 } // namespace Landau

@@ -30,6 +30,7 @@ std::string Summary::to_json() const
   if (!failure.empty())
     json["failure"] = failure;
   json["vertices"] = n_vertices;
+  json["failed_vertices"] = n_failed;
   json["steps"] = n_steps;
   json["time"] = time;
   json["ranks"] = n_ranks;

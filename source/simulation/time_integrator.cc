@@ -118,10 +118,14 @@ TimeIntegrator::TimeIntegrator(BatchStepper &stepper, const AdditionalData &addi
 }
 
 StepReport TimeIntegrator::advance(const Batch &batch, const PerVertex &interval,
-                                   const Conditions &conditions)
+                                   const Conditions &conditions, std::vector<bool> is_chosen)
 {
+  if (is_chosen.empty())
+    is_chosen.assign(batch.n_vertices(), true);
+  require(std::ssize(is_chosen) == batch.n_vertices(),
+          "A choice of vertices needs an entry for each.");
   if (data.scheme == Scheme::backward_euler)
-    return stepper.advance(batch, interval, conditions);
+    return stepper.advance(batch, interval, conditions, is_chosen, {});
 
   stepper.get_operator().validate(batch, interval, conditions);
   StepReport report = {std::vector(batch.n_vertices(), VertexReport{.n_steps = 0})};
@@ -129,6 +133,7 @@ StepReport TimeIntegrator::advance(const Batch &batch, const PerVertex &interval
   for (int begin = 0; begin < batch.n_vertices(); begin += length) {
     const int end = std::min(begin + length, batch.n_vertices());
     advance_slab(batch.slice(begin, end), interval.slice(begin, end), conditions.slice(begin, end),
+                 {is_chosen.begin() + begin, is_chosen.begin() + end},
                  std::span(report.vertices).subspan(begin, end - begin));
   }
   Kokkos::fence();
@@ -136,7 +141,7 @@ StepReport TimeIntegrator::advance(const Batch &batch, const PerVertex &interval
 }
 
 void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
-                                  const Conditions &conditions,
+                                  const Conditions &conditions, std::vector<bool> is_pending,
                                   const std::span<VertexReport> reports)
 {
   const int n = batch.n_vertices();
@@ -155,7 +160,7 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
   const std::vector<double> starts = list_values(conditions.time, n),
                             lengths = list_values(interval, n);
   std::vector<Progress> progress(n);
-  std::vector<bool> is_pending(n, true), is_finished(n);
+  std::vector<bool> is_finished(n);
   copy(state, batch, is_pending);
   while (std::ranges::count(is_pending, true) > 0) {
     Attempt attempt = {is_pending, starts, lengths, reports};
@@ -190,9 +195,8 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
 void TimeIntegrator::try_step(Attempt &attempt, const Batch &state, const Batch &coarse,
                               const Batch &fine, const Conditions &conditions)
 {
-  const std::vector<bool> all(state.n_vertices(), true);
-  copy(coarse, state, all);
-  copy(fine, state, all);
+  copy(coarse, state, attempt.is_running);
+  copy(fine, state, attempt.is_running);
   if (data.scheme == Scheme::extrapolated_euler) {
     solve(attempt, coarse, 0, 1, conditions);
     solve(attempt, fine, 0, 0.5, conditions);
@@ -201,7 +205,7 @@ void TimeIntegrator::try_step(Attempt &attempt, const Batch &state, const Batch 
     // The first solve finds where to take what the second holds fixed.
     solve(attempt, coarse, 0, 0.5, conditions);
     solve(attempt, fine, 0, 0.5, conditions, coarse.f);
-    copy(coarse, state, all);
+    copy(coarse, state, attempt.is_running);
   }
 }
 

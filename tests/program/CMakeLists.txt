@@ -22,7 +22,7 @@ if(3 IN_LIST LANDAU_DEGREES)
   foreach(study conductivity relativistic_conductivity juttner runaway_rates avalanche slowing_down
       rates injection relaxation)
     add_test(NAME validation.${study} COMMAND Python3::Interpreter
-      ${PROJECT_SOURCE_DIR}/contrib/validation/validate.py --only ${study})
+      ${PROJECT_SOURCE_DIR}/contrib/validate.py --only ${study})
     set_tests_properties(validation.${study} PROPERTIES LABELS validation TIMEOUT 600
       ENVIRONMENT "${environment}")
   endforeach()

@@ -1,8 +1,13 @@
 """Batches, ranks, checkpoints and the other files of a run."""
 
+import json
+import os
+import signal
+import subprocess
+import time
 from xml.etree import ElementTree
 
-from harness import CASES, SOURCE, ProgramTest, edited, subsection
+from harness import CASES, SOURCE, ProgramTest, edited, moment_error, subsection
 
 PROFILES = """e density,e temperature,D parallel temperature,electric field
 1e20,1000,900,0
@@ -49,11 +54,12 @@ class Batches(ProgramTest):
         case = edited("relaxation", End=1e-5)
         self.assert_same_rows(self.run_case(case, ranks=2), self.run_case(case), 1e-12)
 
-    def test_a_failure_on_one_rank_ends_all(self) -> None:
+    def test_a_failed_vertex_is_named_and_the_rest_finish(self) -> None:
         case = self.write("case.prm", self.batch_case())
         self.write("profiles.csv", PROFILES.replace(",0.1", ",1e300"))
         self.assert_refused([case], "Step 1", "at vertex 4 the solver", ranks=2)
-        self.assertEqual({row["vertex"] for row in self.rows() if row["step"] == "1"}, set("0123"))
+        self.assertEqual({row["vertex"] for row in self.rows() if row["step"] == "3"}, set("0123"))
+        self.assertEqual(self.summary()["failed_vertices"], 1)
         self.assertEqual(self.summary()["status"], "stopped")
 
     def test_keys_choose_steps_and_vertices(self) -> None:
@@ -91,9 +97,33 @@ class Checkpoints(ProgramTest):
         self.succeed("case.prm", "--end", 1e-3, ranks=2)
         self.succeed("output/checkpoint.h5", "--end", 1.5e-3, ranks=3)
         self.succeed("output/checkpoint.h5", "--end", 2e-3, program="LANDAU_CORE")
-        # A continued run repeats the step that it starts from.
-        rows = self.rows("output/previous-1") + self.rows("output/previous-2")[6:] + self.rows()[6:]
-        self.assert_same_rows(rows, expected, 1e-12)
+        self.assert_same_rows(self.rows(), expected, 1e-12)
+        self.assert_same_rows(self.rows("output/previous-1"), expected[:66], 1e-12)
+
+    def test_a_run_that_is_stopped_or_killed_goes_on_to_the_same_table(self) -> None:
+        text = edited("pair", End=2.5e-3) + subsection("Output", VTU_vertices="none")
+        expected = self.run_case(text, "whole")
+        for number, interval in ((signal.SIGTERM, 0), (signal.SIGINT, 0), (signal.SIGKILL, 7)):
+            self.write("case.prm", text + subsection("Output", Checkpoint_interval=interval))
+            table = self.directory / number.name / "moments.csv"
+            command = [os.environ["LANDAU"], "case.prm", "--output", number.name]
+            with subprocess.Popen(command, cwd=self.directory, stdout=subprocess.DEVNULL) as run:
+                while run.poll() is None and not (table.exists() and table.stat().st_size > 2e4):
+                    time.sleep(0.002)
+                run.send_signal(number)
+            if number == signal.SIGKILL:
+                with open(table, "a", encoding="utf-8") as file:
+                    file.write("1")
+            else:
+                self.assertIn("interrupted", self.summary(number.name)["failure"])
+            self.succeed(f"{number.name}/checkpoint.h5", ranks=2)
+            self.assert_same_rows(self.rows(number.name), expected, 1e-12)
+
+    def test_format_1_opens(self) -> None:
+        self.succeed(SOURCE / "tests/data/checkpoint_1.h5", "--end", 5e-5, "--output", "output")
+        history = json.loads((CASES / "pair.reference.json").read_text())["history"]
+        for row, moments in zip(self.rows()[-2:], history[-1], strict=True):
+            self.assertLess(moment_error(row, moments), 1e-8)
 
     def test_wrong_files_are_refused(self) -> None:
         self.run_case(edited("pair", End=5e-6))
@@ -132,6 +162,10 @@ class Output(ProgramTest):
         self.assert_same_rows(
             self.run_case(self.succeed("--defaults") + edited("pair")), expected, 0
         )
+
+    def test_a_folder_that_cannot_be_written_is_named(self) -> None:
+        case = self.write("case.prm", edited("pair"))
+        self.assert_refused([case, "--output", "case.prm/output"], "case.prm/output", ranks=2)
 
     def test_help(self) -> None:
         self.assertIn("--prepare", self.succeed("--help"))

@@ -1,5 +1,7 @@
 """Input that is wrong gets a message; input that is merely untidy gives the same result."""
 
+import random
+
 from harness import ProgramTest, edited, subsection
 
 PROFILES = "e density,D temperature\n1e20,800\n5e19,900.5\n"
@@ -45,6 +47,29 @@ class Parameters(ProgramTest):
         self.assert_refused(["--ende", "1"], "--ende")
         self.assert_refused([self.write("case.prm", edited("pair")), "--end", "-1"], "--end")
 
+    def test_sizes_and_doubtful_values(self) -> None:
+        self.refuse(edited("pair", Number_of_vertices=2_000_000_000), "needs at least", "GB")
+        text = edited("relaxation", Density=1e14, Parallel_temperature=2e4, End=1e-9)
+        log = self.succeed(self.write("case.prm", text))
+        self.assertIn("per cm³", log)
+        self.assertIn("Relativistic = true", log)
+
+    def test_damaged_files_never_crash_the_readers(self) -> None:
+        chance = random.Random(1)
+        case = edited("pair", End=5e-6, Profiles="profiles.csv", Field_waveform="0: 1, 1: 2")
+        case += "set Electric field = 1\n"
+        for trial in range(24):
+            files = [bytearray(case.encode()), bytearray(PROFILES.encode())]
+            damaged = files[trial % 2]
+            for _ in range(2):
+                place = chance.randrange(len(damaged))
+                junk = chance.choices(b'\n\r\t ,;:="#\\-.De9\xff', k=chance.randrange(3))
+                damaged[place : place + chance.randrange(4)] = junk
+            for name, content in zip(("case.prm", "profiles.csv"), files, strict=True):
+                (self.directory / name).write_bytes(content)
+            result = self.start("case.prm", "--prepare", "case.h5")
+            self.assertEqual(result.returncode, result.stderr.count("Error: "), damaged)
+
     def test_known_names_supply_mass_and_charge(self) -> None:
         names = {"T": (5.0073567e-27, 1), "He": (6.64466e-27, 2), "W20+": (3.052553e-25, 20)}
         text = f"set Species = {', '.join(names)}\n" + subsection("Time", End=1e-12)
@@ -71,9 +96,10 @@ class Profiles(ProgramTest):
         self.write("profiles.csv", PROFILES)
         expected = self.run_case(self.CASE)
         windows_case = "\ufeff" + self.CASE.replace("\n", "\r\n").replace("false", "False")
-        windows_case += "set Ignored columns = rho\r\n"
+        windows_case += "SET ignored  Columns = rho\r\nSubsection time\r\nEnd\r\n"
         for profiles in (
             '\ufeff"E Density"; d  TEMPERATURE;\r\n\r\n1E+20 ; 800;\r\n;;\r\n+5e19;"900.5";',
+            "Shot 1234\ne density;D temperature\n1,0D20;800\n5d19;900,5\n",
             "rho\te density\tD temperature\rcore\t1e20\t800\redge\t5e19\t900.5\r",
         ):
             self.write("profiles.csv", profiles)
@@ -86,6 +112,8 @@ class Profiles(ProgramTest):
         self.refuse(good.replace(b",800", b""), "line 2", "'D temperature' has no value")
         self.refuse(good.replace(b".", b","), "line 3", "3 values for 2 columns")
         self.refuse(b"e density;D temperature\n1e20;1.200\n", "line 2", "thousands")
+        self.refuse(b"e density\tD temperature\n1e20\t1,200\n", "line 2", "thousands")
+        self.refuse(b"e densty\n1e20\n", "Did you mean 'e density'")
         self.refuse(good.replace(b"density", b"densty"), "line 1", "Did you mean 'e density'")
         self.refuse(good.replace(b"D temperature", b"e density"), "line 1", "twice")
         self.refuse(good + b'"1e20,700\n', "line 4", "quotation mark")

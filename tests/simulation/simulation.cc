@@ -85,7 +85,7 @@ TEST_F(WholeRun, StopsAtAnUnconvergedStepAndKeepsTheOtherVertices)
   settings.electric_field = std::vector{0., 1e300, 0.};
   EXPECT_THAT([&] { run(); }, ThrowsMessage<Error>(HasSubstr("at vertex 1 the solver")));
   EXPECT_THAT(contents(directory / "moments.csv"),
-              AllOf(HasSubstr("e-04,0,D,"), Not(HasSubstr("e-04,1,")), HasSubstr("e-04,2,e,")));
+              AllOf(HasSubstr("e-04,0,D,"), Not(HasSubstr("e-04,1,")), HasSubstr("e-03,2,e,")));
   EXPECT_THAT(contents(directory / "summary.json"), HasSubstr("stopped"));
 
   const fs::path stopped = directory / "stopped.h5";

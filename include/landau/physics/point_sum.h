@@ -74,7 +74,7 @@ public:
     int target, source;
   };
 
-  /// Some of the #node_pairs, with the same values of U.
+  /// Some of the node_pairs, with the same values of U.
   struct Group
   {
     int n_targets, n_sources, first, size;

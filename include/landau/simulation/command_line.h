@@ -42,4 +42,8 @@ struct CommandLine
 /// Runs @p body with Kokkos started, and returns the exit status of a program. An error is printed
 /// once, and ends all ranks.
 int exit_status_of(const std::function<void()> &body);
+
+/// Catches SIGINT and SIGTERM from now on, and returns a test for whether one has come. For the
+/// programs only: a library leaves signals alone.
+std::function<bool()> watch_for_interrupts();
 } // namespace Landau

@@ -36,6 +36,9 @@ public:
   void maximize(std::span<double> values) const;
   double sum(double value) const;
 
+  /// The @p text of the first rank on which it is not empty.
+  std::string first_of(std::string text) const;
+
   /// Runs @p work on all ranks. If it throws on any, all throw a CollectiveError with the message
   /// of the lowest such rank.
   void together(const Work &work) const;

@@ -26,8 +26,12 @@ public:
   Path vtu() const { return root / "vtu"; }
 
   /// Creates the directory. Results that it already has go to a new folder previous-1, previous-2,
-  /// ... inside it, which is returned.
-  std::optional<Path> make_room() const;
+  /// ... inside it, which is returned. For a run that goes on from @p last_step, the checkpoint
+  /// and the tables up to that step also stay.
+  std::optional<Path> make_room(std::optional<int> last_step = {}) const;
+
+  /// Whether @p path is this directory's checkpoint, and its tables are there too.
+  bool holds(const Path &path) const;
 
 private:
   Path root;

@@ -27,7 +27,7 @@ public:
 
 private:
   const MeshTables &mesh;
-  std::vector<double> nodes;
+  std::vector<double> nodes, factors;
   std::vector<Weight> weights;
   int last_cell = 0;
 };

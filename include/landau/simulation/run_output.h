@@ -28,22 +28,24 @@ public:
   RunOutput(const Case &setup, BatchOperator &batch_operator, const CaseTerms &terms, Batch batch,
             Observer *observer);
 
-  /// Starts the moment table with the state that the run starts from.
-  void write_first(const Clock &clock) const;
+  /// Starts the tables with the state that the run starts from, unless they are to go on.
+  void write_first(const Clock &clock, bool has_tables) const;
 
-  /// Writes what is due after a step that is not the last.
-  void write_step(const Clock &clock) const;
+  /// Writes the rows and hands over the f that are due after a step, but not of this rank's @p
+  /// rejected vertices.
+  void write_step(const Clock &clock, const std::vector<int> &rejected, bool is_last) const;
 
-  void write_last(const Clock &clock) const;
+  bool is_checkpoint_due(const Clock &clock, double seconds_since_last) const;
+  void write_checkpoint(const Clock &clock) const;
 
-  /// Keeps the state after a step that was not accepted for some vertices, of which this rank has
-  /// the @p rejected. They get no rows and are not observed.
+  /// Keeps a state in which some vertices have stayed behind.
   void write_stopped(const Clock &clock, const std::vector<int> &rejected) const;
 
-private:
-  void write_moments(const Clock &clock, const std::vector<int> &rejected = {}) const;
-  void observe(const Clock &clock, const std::vector<int> &rejected = {}) const;
   void finish_observing() const;
+
+private:
+  void write_rows(const Clock &clock, const std::vector<int> &rejected = {}) const;
+  void observe(const Clock &clock, const std::vector<int> &rejected = {}) const;
 
   const Case &setup;
   const OutputSettings &settings;

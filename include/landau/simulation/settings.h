@@ -174,8 +174,8 @@ struct OutputSettings
   std::vector<VertexRange> observed_vertices = {{0, 1}};
   /// Whether the run ends with a checkpoint.
   bool checkpoint = true;
-  /// Steps between further checkpoints; 0 for none.
-  int checkpoint_interval = 0;
+  /// Steps between further checkpoints; 0 for none. Without it, one every ten minutes.
+  std::optional<int> checkpoint_interval = {};
   /// In s, ascending. Steps land on them, and are written and observed.
   std::vector<double> times = {};
   /// Whether the friction and heating between each pair of species are written.

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <landau/simulation/case_meshes.h>
-#include <landau/simulation/grid_check.h>
+#include <landau/simulation/case_stepper.h>
 #include <landau/simulation/grid_ladder.h>
 #include <landau/simulation/run_output.h>
 #include <landau/simulation/stopwatch.h>
 #include <landau/simulation/summary.h>
-#include <landau/simulation/time_integrator.h>
 
 namespace Landau
 {
@@ -32,27 +31,22 @@ public:
   /// The term must not rest on one mesh.
   void add_term(const std::shared_ptr<Term> &term);
 
-  /// Steps to the end time; call it once. If the step of a vertex does not converge, or leaves a
-  /// state that its grid cannot hold, it writes what it has and throws a CollectiveError that
-  /// names the vertex and the cause.
-  Summary run(Observer *observer = nullptr);
+  /// Steps to the end time; call it once. A vertex whose step does not converge, or leaves a state
+  /// that its grid cannot hold, stays behind while the others finish. If @p should_stop holds on
+  /// any rank after a step, the run ends with a checkpoint. In both cases it writes what it has,
+  /// and throws a CollectiveError with the cause.
+  Summary run(Observer *observer = nullptr, const std::function<bool()> &should_stop = {});
 
   /// Of the present state of this rank's vertices, as [vertex][species].
   std::vector<Diagnostics> compute_diagnostics() const;
 
 private:
   /// All that is built on the present meshes.
-  struct Tools
+  struct Tools : CaseStepper
   {
     Tools(const Case &setup, const SolverExtensions &available);
 
-    CaseTerms terms;
-    BatchStepper stepper;
-    TimeIntegrator integrator;
-    BatchOperator &batch_operator = stepper.get_operator();
-    Survey survey{batch_operator};
     GridLadder ladder;
-    GridCheck grid_check;
   };
 
   void create_initial_state();
@@ -61,8 +55,8 @@ private:
   /// Adapts the meshes and moves the grids.
   void follow_species();
 
-  /// Advances this rank's vertices, and fills #rejected before it throws on their account.
-  void take_step(const StepControl::Step &step);
+  /// Advances this rank's vertices. Adds those that fail to #rejected, and says why the first did.
+  std::string take_step(const StepControl::Step &step);
 
   /// Sets Summary::failure unless the last step, of this @p size, found a steady state.
   void check_steadiness(double size);
@@ -90,6 +84,8 @@ private:
   DeviceView<double **> old_ledger;
   /// As indices into #batch.
   std::vector<int> rejected;
+  /// Whether the tables of the output directory go on.
+  bool is_continued_in_place = false;
   Summary local;
 };
 } // namespace Landau

@@ -14,6 +14,8 @@ struct Summary
   int n_vertices = 0;
   int n_ranks = 1;
   int n_steps = 0;
+  /// Vertices that stayed behind.
+  int n_failed = 0;
   /// The time reached, in s.
   double time = 0;
 

@@ -27,9 +27,11 @@ public:
   explicit TimeIntegrator(BatchStepper &stepper);
   TimeIntegrator(BatchStepper &stepper, const AdditionalData &data);
 
-  /// Advances each vertex by its @p interval in s. One that fails keeps its input.
+  /// Advances each vertex by its @p interval in s. One that fails keeps its input, and so does one
+  /// that @p is_chosen, unless empty, leaves out.
   [[nodiscard]] StepReport advance(const Batch &batch, const PerVertex &interval,
-                                   const Conditions &conditions = {});
+                                   const Conditions &conditions = {},
+                                   std::vector<bool> is_chosen = {});
 
 private:
   /// The vertices that try a step, and what becomes of them.
@@ -41,7 +43,7 @@ private:
   };
 
   void advance_slab(const Batch &batch, const PerVertex &interval, const Conditions &conditions,
-                    std::span<VertexReport> reports);
+                    std::vector<bool> is_pending, std::span<VertexReport> reports);
 
   /// Leaves the step from @p state as 2 × @p fine − @p coarse.
   void try_step(Attempt &attempt, const Batch &state, const Batch &coarse, const Batch &fine,

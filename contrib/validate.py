@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from studies import STUDIES, Check, Study
+from validation.studies import STUDIES, Check, Study
 
-MARK = "<!-- The rest is written by contrib/validation/validate.py. -->\n"
+MARK = "<!-- The rest is written by contrib/validate.py. -->\n"
 HEADER = ["| Quantity | Found | Expected | Error | Limit |", "|---|---|---|---|---|"]
 
 

@@ -1,0 +1,40 @@
+# The installed programs, headers and CMake package, and a Debian package of them.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(libraries landau_core)
+set(programs landau-core)
+set_target_properties(landau_core PROPERTIES EXPORT_NAME core)
+if(LANDAU_WITH_DEAL_II)
+  list(APPEND libraries landau_full)
+  list(APPEND programs landau)
+  set_target_properties(landau_full PROPERTIES EXPORT_NAME landau)
+endif()
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs})
+install(TARGETS ${libraries} EXPORT LandauTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/landau ${PROJECT_BINARY_DIR}/include/landau TYPE INCLUDE PATTERN *.in EXCLUDE)
+install(DIRECTORY cases DESTINATION ${CMAKE_INSTALL_DATADIR}/landau FILES_MATCHING PATTERN *.prm PATTERN *.csv)
+install(DIRECTORY doc/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/landau)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/landau)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Landau)
+configure_package_config_file(cmake/LandauConfig.cmake.in LandauConfig.cmake
+  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(LandauConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT LandauTargets NAMESPACE Landau:: DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/LandauConfig.cmake ${PROJECT_BINARY_DIR}/LandauConfigVersion.cmake
+  DESTINATION ${package_folder})
+set(Landau_FORTRAN_MODULE ${PROJECT_SOURCE_DIR}/include/landau/landau.f90 CACHE INTERNAL "")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Landau developers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdeal.ii-dev, libopenblas-dev")
+  include(CPack)
+endif()

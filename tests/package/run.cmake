@@ -1,0 +1,20 @@
+# Installs the build in BINARY, and uses the copy as a user would.
+set(folder ${BINARY}/tests/package)
+file(REMOVE_RECURSE ${folder})
+file(MAKE_DIRECTORY ${folder})
+function(run)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${folder} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+function(build source name)
+  run(${CMAKE_COMMAND} -G Ninja -S ${source} -B ${name} -DCMAKE_PREFIX_PATH=${folder}/prefix
+    -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_LINKER_TYPE=${LINKER})
+  run(${CMAKE_COMMAND} --build ${name})
+endfunction()
+
+run(${CMAKE_COMMAND} --install ${BINARY} --prefix ${folder}/prefix)
+run(prefix/bin/landau prefix/share/landau/cases/relaxation.prm --prepare case.h5)
+run(prefix/bin/landau-core case.h5 --end 1e-5)
+build(${CMAKE_CURRENT_LIST_DIR} host)
+run(host/host-c)
+run(host/host-fortran)
+build(${CMAKE_CURRENT_LIST_DIR}/../../tutorials/step-6 step-6)
