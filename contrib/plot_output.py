@@ -6,6 +6,7 @@ from pathlib import Path
 
 from matplotlib import pyplot
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
 from vtu_files import last_fields
 
 COLUMNS = ("temperature", "density", "current_z")
@@ -21,7 +22,7 @@ def draw_f(axes: Axes, points: list[tuple[float, ...]], f: list[float]) -> None:
         if not is_3v or point[1] == 0
     }
     along, across = zip(*plane, strict=True)
-    shades = axes.tripcolor(along, across, list(plane.values()), norm="log", shading="gouraud")
+    shades = axes.tripcolor(along, across, list(plane.values()), norm=LogNorm(), shading="gouraud")
     axes.set(xlabel="v_z (m/s)", ylabel="v_x (m/s)" if is_3v else "v_⊥ (m/s)", aspect="equal")
     pyplot.colorbar(shades, label="f (s³/m⁶)")
 

@@ -62,7 +62,9 @@ def conductivity_factor(study: Study, charge: int, temperature: float, more: str
         + keys("Time", End=0.2 * scale**1.5)
         + more
     )
-    unit: float = CHARGE**2 * (temperature * CHARGE) ** 1.5 / (2 * charge * ELECTRON**0.5 * STRENGTH)
+    unit: float = (
+        CHARGE**2 * (temperature * CHARGE) ** 1.5 / (2 * charge * ELECTRON**0.5 * STRENGTH)
+    )
     return run.column("current_z")[-1] / run.column("electric_field")[-1] / unit
 
 

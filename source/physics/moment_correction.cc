@@ -278,7 +278,7 @@ struct AmplitudeSolve
       solve_lu(team.lanes(data.gram).from(n_modes * n_modes * a), n_modes, PackArray{c});
       LANDAU_UNROLL
       for (int mode = 0; mode < n_modes; ++mode)
-        change.set(mode, c[mode]);
+        change.set(mode, select(s.density > Thermal::negligible_density, c[mode], Pack{}));
     }
   }
 

@@ -140,8 +140,9 @@ void Discretization::match_moments(const Vector f, const ConstVector thermal,
         }
         factorize_lu(PackArray{gram}, m);
         solve_lu(PackArray{gram}, m, PackArray{c});
+        const Mask is_present = team.lanes(state)[Thermal::density] > Thermal::negligible_density;
         team.for_each(begin, end, [&](const int i) {
-          const Pack value = team.lanes(f)[i];
+          const Pack value = select(is_present, team.lanes(f)[i], Pack{});
           team.lanes(f).set(
               i, value + value * sum_of<m>([&](const int k) { return c[k] * tables.nodes[i][k]; }));
         });

@@ -148,6 +148,10 @@ void Survey::measure(Footprints &footprints, const Batch &batch) const
         const double s =
             data.unit * (batch.scale.size() > 0 ? batch.scale(vertex) : 1) * level_ratio(level);
         const double n = sum.moments[Monomials::one];
+        if (absolute == 0) {
+          result(vertex, index % n_species) = {};
+          return;
+        }
         const Spread spread = spread_of(sum.moments, data.relativity);
         result(vertex, index % n_species) = {n,
                                              s * spread.drift,

@@ -27,7 +27,8 @@ int main(void)
   CHECK(landau_initialize(collider, &vertex, states) == 0);
   CHECK(landau_moments(collider, &vertex, before) == 0);
   CHECK(landau_advance(collider, &vertex, -1, &outcome) == 1);
-  CHECK(landau_advance(collider, &vertex, 1e-3, &outcome) == 0 && outcome == LANDAU_ADVANCED);
+  for (int step = 0; step < 3; ++step)
+    CHECK(landau_advance(collider, &vertex, 1e-3, &outcome) == 0 && outcome == LANDAU_ADVANCED);
   CHECK(landau_moments(collider, &vertex, after) == 0);
   CHECK(fabs(after[5] / after[4] - 2) < 1e-3 && after[10] > before[10]);
 

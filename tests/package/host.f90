@@ -24,8 +24,10 @@ program host
   f = 0
   call check(landau_from_grid(collider, 0, 1d0, grid, f, values))
   start = f
-  call check(landau_advance(collider, landau_vertices(1, c_loc(f)), 1d-3, outcomes))
-  if (outcomes(1) /= landau_advanced) error stop 'The vertex has failed.'
+  do i = 1, 3
+    call check(landau_advance(collider, landau_vertices(1, c_loc(f)), 1d-3, outcomes))
+    if (outcomes(1) /= landau_advanced) error stop 'The vertex has failed.'
+  end do
   call check(landau_add_to_grid(collider, 0, 1d0, grid, values, f - start))
   call check(landau_moments(collider, landau_vertices(1, c_loc(f)), moments))
   if (abs(moments(6, 1)/moments(5, 1) - 2) > 1d-3) error stop 'The nodes are not isotropic.'

@@ -107,7 +107,9 @@ class Checkpoints(ProgramTest):
             self.write("case.prm", text + subsection("Output", Checkpoint_interval=interval))
             table = self.directory / number.name / "moments.csv"
             command = [os.environ["LANDAU"], "case.prm", "--output", number.name]
-            with subprocess.Popen(command, cwd=self.directory, stdout=subprocess.DEVNULL) as run:
+            with subprocess.Popen(
+                command, cwd=self.directory, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT
+            ) as run:
                 while run.poll() is None and not (table.exists() and table.stat().st_size > 2e4):
                     time.sleep(0.002)
                 run.send_signal(number)

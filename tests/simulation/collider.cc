@@ -57,7 +57,7 @@ TEST(Collider, AdvancesWhatItCanInEitherMemory)
                 1, 1e-13);
     EXPECT_LT(after[a].parallel_energy, 0.995 * before[a].parallel_energy);
   }
-  EXPECT_NEAR(after[3].density, 0, 1e-50);
+  EXPECT_EQ(after[3].energy(), 0);
 
   const auto on_device = to_device("Landau::test", input);
   vertices.f = on_device.data();
@@ -115,13 +115,9 @@ TEST_F(OneSpecies, GivesTheOperatorsForAnotherStepper)
 {
   collider.initialize(vertex, std::vector<BiMaxwellian>{{1e20, 2500, 2000}});
   const Values start = f;
-  Values slope(f.size()), product(f.size());
+  Values slope(f.size());
   collider.evaluate(slope.data(), vertex);
-  collider.apply_jacobian(product.data(), f.data(), vertex);
   collider.apply_inverse_mass({1, slope.data()});
-  // C is quadratic, but for the small balance source.
-  collider.apply_inverse_mass({1, product.data()});
-  EXPECT_LT(largest(product - slope - slope), 0.5 * largest(product));
 
   EXPECT_EQ(collider.advance(vertex, 1e-9)[0], Outcome::advanced);
   Values change = f - start;
@@ -133,6 +129,15 @@ TEST_F(OneSpecies, GivesTheOperatorsForAnotherStepper)
   collider.apply_mass(vertex);
   collider.apply_inverse_mass(vertex);
   EXPECT_LT(largest(f - start), 1e-12 * largest(start));
+
+  // Without corrections C is quadratic.
+  Case setup = make_setup();
+  setup.plasma.corrections = false;
+  Collider plain(setup);
+  Values product(f.size());
+  plain.evaluate(slope.data(), vertex);
+  plain.apply_jacobian(product.data(), f.data(), vertex);
+  EXPECT_LT(largest(product - slope - slope), 1e-10 * largest(product));
 }
 
 TEST_F(OneSpecies, GoesToUniformGridsAndBack)

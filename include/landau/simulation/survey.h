@@ -6,7 +6,8 @@
 
 namespace Landau
 {
-/// Where one species of one vertex lies in velocity space, and on its grid.
+/// Where one species of one vertex lies in velocity space, and on its grid. All is zero for an
+/// empty one.
 struct Footprint
 {
   /// In m⁻³.
