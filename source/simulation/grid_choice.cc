@@ -60,14 +60,22 @@ std::optional<double> fixed_radius(const Settings &settings, const SpeciesSettin
     return outflow_margin * *species.outflow_speed;
   if (!settings.is_relativistic)
     return {};
-  // The kinetic energy is that of 5.5 standard deviations.
+  // It reaches the kinetic energy of 5.5 standard deviations, also once the hottest has heated it.
   double radius = 0;
-  for (int vertex = 0; vertex < settings.n_vertices; ++vertex)
-    for (const Bump &bump : species.all_bumps(vertex)) {
+  for (int vertex = 0; vertex < settings.n_vertices; ++vertex) {
+    std::vector<Bump> bumps = species.all_bumps(vertex);
+    double hottest = 0;
+    for (const SpeciesSettings &other : settings.species)
+      hottest = std::max(hottest, other.initial_state(vertex).temperature());
+    for (const BackgroundSettings &background : settings.backgrounds)
+      hottest = std::max(hottest, background.temperature(vertex));
+    bumps.push_back(Component{"", 1, hottest, hottest}.bump(0, species.mass));
+    for (const Bump &bump : bumps) {
       const double width = 5.5 * std::max(bump.parallel_width, bump.perpendicular_width);
       radius = std::max(radius,
                         bump.reach(5.5 * std::hypot(1, width / (2 * Constants::speed_of_light))));
     }
+  }
   return radius;
 }
 

@@ -78,6 +78,14 @@ class Terms(ProgramTest):
         early = text + subsection("Time", End=1e-4, Steady_state="true")
         self.assert_refused([self.write("case.prm", early)], "not steady")
 
+    def test_a_relativistic_grid_has_room_to_be_heated(self) -> None:
+        rows = self.run_case(
+            edited("relaxation", Relativistic="true", End=100)
+            + subsection("Time", Steady_state="true")
+        )
+        self.assertAlmostEqual(float(rows[-1]["temperature"]) / float(rows[-2]["temperature"]), 1)
+        self.assertAlmostEqual(float(rows[-1]["temperature"]), 1250, delta=3)
+
     def test_bad_keys_are_refused(self) -> None:
         relativistic = "set Relativistic = true\n"
         for text, phrase in (

@@ -181,6 +181,7 @@ TEST(Relativity, MaxwellJuttnerHasItsEnergyAndStaysPut)
     BatchStepper stepper(
         relativistic(with_deuterons(electrons_on(2.3 * speed_of_light, mesh), temperature)));
     BatchOperator &op = stepper.get_operator();
+    op.add_term(make_background(op.plasma(), {deuteron_mass, 1, density}));
     const std::vector<BiMaxwellian> states(2, {density, temperature, temperature});
     const Batch start = initial_batch(op, states), batch = initial_batch(op, states);
     stepper.advance(batch, 1e-2).require_converged();

@@ -22,8 +22,8 @@ struct PhasePoint
   double density, drift, temperature;
   /// In 2V these are v_perpendicular and 0.
   double v_x, v_y;
-  /// In a relativistic plasma all v above stand for p/m, and these two are the particle's velocity.
-  double velocity_perpendicular, velocity_parallel;
+  /// The particle's velocity along r, ϕ and z. In a relativistic plasma all v above stand for p/m.
+  Velocity velocity;
   /// In V/m.
   Velocity electric_field;
 };
@@ -87,8 +87,8 @@ public:
                 .temperature = tile.population(data, a, vertex).temperature,
                 .v_x = s * v[0],
                 .v_y = s * v[1],
-                .velocity_perpendicular = s * (cosine * velocity[0] + sine * velocity[1]),
-                .velocity_parallel = s * velocity[2],
+                .velocity = s * Velocity{{cosine * velocity[0] + sine * velocity[1],
+                                          cosine * velocity[1] - sine * velocity[0], velocity[2]}},
                 .electric_field = tile.field(vertex)});
 
             // Row d has the components of Cartesian axis d along r, ϕ and z.

@@ -22,7 +22,8 @@ struct BackgroundCollisions
     const double strength =
         Constants::coulomb_strength * charges * charges * logarithm * partner.density;
 
-    const double r = p.velocity_perpendicular, z = p.velocity_parallel, square = r * r + z * z;
+    const double r = p.velocity[0], phi = p.velocity[1], z = p.velocity[2],
+                 square = p.velocity.norm_square();
     if (!(square > 0))
       return {};
     const Diffusion unit = energy > 0
@@ -31,12 +32,15 @@ struct BackgroundCollisions
     const double along = strength * unit.along, across = strength * unit.across;
     // K = −(m/T) D v leaves a Maxwellian of this temperature alone.
     const double friction = energy > 0 ? along * p.mass / energy : 0;
-    return {.diffusion_rr = (along * r * r + across * z * z) / square,
+    return {.diffusion_rr = (along * r * r + across * (phi * phi + z * z)) / square,
             .diffusion_rz = (along - across) * r * z / square,
-            .diffusion_zz = (along * z * z + across * r * r) / square,
+            .diffusion_zz = (along * z * z + across * (r * r + phi * phi)) / square,
             .drag_r = -friction * r,
             .drag_z = -friction * z,
-            .diffusion_phi_phi = across};
+            .diffusion_r_phi = (along - across) * r * phi / square,
+            .diffusion_phi_phi = (along * phi * phi + across * (r * r + z * z)) / square,
+            .diffusion_phi_z = (along - across) * phi * z / square,
+            .drag_phi = -friction * phi};
   }
 
   Background background;
