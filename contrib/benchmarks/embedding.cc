@@ -1,4 +1,5 @@
-// Vertex-steps per second of a prepared case with a given step, in the program's loop and through Collider.
+// Vertex-steps per second of a prepared case with a given step, in the program's loop and through
+// Collider.
 
 #include "harness.h"
 
@@ -29,12 +30,14 @@ Json measure(const Json &options)
   for (int step = 0; step < summary.n_steps; ++step)
     for (const Collider::Outcome outcome : collider.advance(vertices, *setup.settings.time.step))
       require(outcome == Collider::Outcome::advanced, "A vertex has failed.");
-  return {{"program", summary.vertex_steps_per_second()}, {"collider", 1. * n_vertices * summary.n_steps / stopwatch.seconds()}};
+  return {{"program", summary.vertex_steps_per_second()},
+          {"collider", 1. * n_vertices * summary.n_steps / stopwatch.seconds()}};
 }
 } // namespace
 } // namespace Landau::Benchmarks
 
 int main(int argc, char **argv)
 {
-  return Landau::Benchmarks::run(argc, argv, {{"case", "pair.h5"}, {"vertices", 1024}}, Landau::Benchmarks::measure);
+  return Landau::Benchmarks::run(argc, argv, {{"case", "pair.h5"}, {"vertices", 1024}},
+                                 Landau::Benchmarks::measure);
 }

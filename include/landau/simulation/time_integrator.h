@@ -18,8 +18,7 @@ public:
     Scheme scheme = Scheme::extrapolated_euler;
     /// With Scheme::extrapolated_euler, bounds the difference of its two results in each step: for
     /// each species, relative and in the mass norm. A thousandth of it bounds the share of a
-    /// species that
-    /// their combination makes negative. Otherwise, or without it, an interval is one
+    /// species that their combination makes negative. Otherwise, or without it, an interval is one
     /// step.
     std::optional<double> accuracy = 1e-3;
   };
