@@ -52,3 +52,11 @@ if(PROJECT_IS_TOP_LEVEL AND LANDAU_WITH_DEAL_II)
     set(CMAKE_LINKER_TYPE GOLD)
   endif()
 endif()
+
+# Most of the time for a small file goes into parsing libraries. nvcc has no precompiled headers.
+function(landau_precompile target)
+  if(NOT LANDAU_ON_GPU)
+    target_precompile_headers(${target} PRIVATE <Kokkos_Core.hpp> <filesystem> <functional> ${ARGN})
+  endif()
+endfunction()
+landau_precompile(landau_core)

@@ -13,6 +13,9 @@ function(landau_add_suite layer)
   add_executable(test-${layer} ${ARGN})
   target_link_libraries(test-${layer} PRIVATE landau_test_main)
   landau_enable_warnings(test-${layer})
+  if(layer STREQUAL simulation) # the only one with files enough
+    landau_precompile(test-${layer} <gmock/gmock.h> <nlohmann/json.hpp>)
+  endif()
   gtest_discover_tests(test-${layer} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${layer})
 endfunction()
 
