@@ -87,7 +87,10 @@ int landau_stop()
 
 int landau_create(landau_collider **collider, const char *prepared_case)
 {
-  if (collider == nullptr || (*collider = new (std::nothrow) landau_collider) == nullptr)
+  if (collider == nullptr)
+    return 1;
+  *collider = new (std::nothrow) landau_collider;
+  if (*collider == nullptr)
     return 1;
   landau_collider &handle = **collider;
   try {

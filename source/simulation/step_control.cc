@@ -25,20 +25,20 @@ double collision_rate(const Population &a, const Population &b, const double log
 }
 } // namespace
 
-StepControl::StepControl(const Settings &all, const double shortest_time)
-    : settings(all.time), first_step(0.03 * shortest_time), elapsed_fraction(0.05), switches{0},
-      stops(all.output.times)
+StepControl::StepControl(const Settings &run, const double shortest_time)
+    : settings(run.time), first_step(0.03 * shortest_time), elapsed_fraction(0.05), switches{0},
+      stops(run.output.times)
 {
   if (settings.scheme == Scheme::extrapolated_euler) {
     first_step = 0.1 * shortest_time;
     elapsed_fraction = settings.is_steady ? 15 : 0.15;
   }
-  for (const SpeciesSettings &species : all.species)
+  for (const SpeciesSettings &species : run.species)
     for (const SourceSettings &source : species.sources)
       switches.insert(switches.end(), {source.start, source.stop.value_or(0)});
   std::ranges::sort(switches);
   stops.insert(stops.end(), switches.begin(), switches.end());
-  for (const Knot &knot : all.field_waveform)
+  for (const Knot &knot : run.field_waveform)
     stops.push_back(knot.time);
   std::erase_if(stops, [&](const double time) { return time > settings.end * (1 - round_off); });
   stops.push_back(settings.end);

@@ -36,8 +36,8 @@ public:
     double end;
   };
 
-  /// @p shortest_time matters only if @p settings gives no step.
-  StepControl(const Settings &settings, double shortest_time);
+  /// @p shortest_time matters only if @p run gives no step.
+  StepControl(const Settings &run, double shortest_time);
 
   Step next(const Clock &clock) const;
 
