@@ -12,6 +12,10 @@ else()
       "Landau needs GCC 16, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
   endif()
 endif()
+# The mdspan of Kokkos 4 clashes with that of C++23.
+if(Kokkos_ENABLE_IMPL_MDSPAN AND Kokkos_VERSION VERSION_LESS 5)
+  set(LANDAU_CXX_STANDARD 20)
+endif()
 target_compile_features(landau_core PUBLIC cxx_std_${LANDAU_CXX_STANDARD})
 # Strict ISO mode would forbid fused multiply-adds.
 target_compile_options(landau_core PUBLIC -ffp-contract=fast -fno-math-errno)

@@ -32,6 +32,10 @@ endif()
 
 # deal.II loads the parallel HDF5, and a process must hold only one.
 set(HDF5_PREFER_PARALLEL ${LANDAU_WITH_DEAL_II})
+if(LANDAU_WITH_DEAL_II AND NOT HDF5_ROOT) # Debian's CMake files of HDF5 2 ignore the preference
+  find_path(HDF5_DIR hdf5-config.cmake NO_DEFAULT_PATH
+    PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/hdf5_openmpi)
+endif()
 find_package(HDF5 REQUIRED COMPONENTS C)
 target_link_libraries(landau_core PRIVATE HDF5::HDF5)
 

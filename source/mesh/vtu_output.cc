@@ -106,7 +106,7 @@ void write_vtu(const std::filesystem::path &path, const MeshTables &mesh,
   Output::VtkFlags flags;
   flags.time = time;
   flags.print_date_and_time = false;
-  flags.compression_level = Output::VtkFlags::best_speed;
+  flags.compression_level = decltype(flags.compression_level)::best_speed;
   write_file(path, [&](std::ostream &out) {
     if (mesh.dim == 2)
       Output::write_vtu(make_patches<2>(mesh, velocity_scale, values), attributes, {}, flags, out);

@@ -99,8 +99,8 @@ void add_value(Column &column, const std::string &cell, const char separator)
       parse_number(separator == ',' ? cell : boost::replace_all_copy(cell, ",", "."));
   require(value.has_value(), "'", column.name, "' is '", cell,
           "', which is not a finite number such as 2.5e19, with no unit.");
-  require((separator != ';' && !cell.contains(',')) || !may_group_thousands(cell), "'", column.name,
-          "' is '", cell,
+  require((separator != ';' && cell.find(',') == std::string::npos) || !may_group_thousands(cell),
+          "'", column.name, "' is '", cell,
           "', whose mark may separate thousands. Write it with an exponent, or with more or fewer "
           "decimals.");
   require(column.is_signed || value > 0, "'", column.name, "' is ", cell, "; it must be positive.");
