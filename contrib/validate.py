@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from validation.studies import STUDIES, Check, Study
+from validation.studies import STUDIES, Study
 
 MARK = "<!-- The rest is written by contrib/validate.py. -->\n"
 HEADER = ["| Quantity | Found | Expected | Error | Limit |", "|---|---|---|---|---|"]
@@ -17,9 +17,7 @@ def carry_out(name: str) -> Study:
     # Round-off grows with the step, which is 1e4 collision times towards a steady state.
     study.check("— largest defect of a balance", defect, 0, 1e-10 if study.is_steady else 1e-12)
     negative = max(max(run.column("negative_share")) for run in study.runs)
-    study.checks.append(
-        Check("— largest negative share", negative, 0, 1e-5, study.is_known_negative)
-    )
+    study.check("— largest negative share", negative, 0, 1e-5)
     return study
 
 
@@ -70,7 +68,7 @@ def main() -> int:
         head = options.page.read_text(encoding="utf-8").partition(MARK)[0]
         options.page.write_text("\n".join([head + MARK, *table, ""]), encoding="utf-8")
     checks = [check for study in studies.values() for check in study.checks]
-    return 0 if all(c.error <= c.limit or c.is_known_miss for c in checks) else 1
+    return 0 if all(c.error <= c.limit for c in checks) else 1
 
 
 if __name__ == "__main__":

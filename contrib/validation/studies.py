@@ -24,8 +24,6 @@ class Check:
     found: float
     expected: float
     limit: float
-    # A shortfall that the manual states: it is shown, and fails no test.
-    is_known_miss: bool = False
 
     @property
     def error(self) -> float:
@@ -37,7 +35,6 @@ class Study:
     checks: list[Check] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     is_steady: bool = False
-    is_known_negative: bool = False
     # The labels of two axes, and points (x, found, expected).
     axes: tuple[str, str] = ("", "")
     curve: list[tuple[float, float, float]] = field(default_factory=list)
@@ -141,7 +138,6 @@ def avalanche(study: Study) -> None:
 
 def slowing_down(study: Study) -> None:
     study.axes = ("v (m/s)", "f (s³/m⁶)")
-    study.is_known_negative = True
     rate, birth, energy, logarithm = 1e18, 1.3e7, 2e4 * CHARGE, 17
     time = 3 * (2 * math.pi * energy) ** 1.5 * PERMITTIVITY**2 * ALPHA
     time /= 4 * CHARGE**4 * ELECTRON**0.5 * DENSITY * logarithm

@@ -4,7 +4,7 @@
 #if LANDAU_WITH_CUBLAS
 #include <cublas_v2.h>
 
-#include <numeric>
+#include <algorithm>
 #endif
 
 namespace Landau
@@ -62,24 +62,32 @@ struct PanelSums
   Number rows[panel_rows][n_vectors] = {};
 };
 
-/// A BlockRow for kernels.
+/// Numbers so much smaller than the largest are dropped in single precision, since subnormal ones
+/// slow some processors.
+constexpr double negligible = 1e-15;
+
+/// A BlockRow for kernels, with entries of type T.
+template <class T>
 struct Panels
 {
-  explicit Panels(const BlockRow &product) : src(product.src)
+  Panels(const BlockRow &product, const Rows<const T> src) : src(src)
   {
     require(product.matrices.size() <= Gemm::max_blocks, "A product has too many blocks.");
     for (const DeviceMatrix<double> *matrix : product.matrices) {
       n_rows = matrix->n_rows;
-      entries[n_blocks] = matrix->entries.data();
+      if constexpr (std::is_same_v<T, float>)
+        entries[n_blocks] = matrix->rounded.data();
+      else
+        entries[n_blocks] = matrix->entries.data();
       depths[n_blocks++] = matrix->n_columns;
     }
   }
 
   template <int n_vectors>
-  LANDAU_INLINE PanelSums<n_vectors, double> sums(const int panel, const int column) const
+  LANDAU_INLINE PanelSums<n_vectors, T> sums(const int panel, const int column) const
   {
-    PanelSums<n_vectors, double> result;
-    ConstVector x = {&src(0, column), src.stride};
+    PanelSums<n_vectors, T> result;
+    Rows<const T> x = {&src(0, column), src.stride};
     for (int b = 0; b < n_blocks; x = x.from(depths[b++]))
       result.add_product(entries[b] + std::ptrdiff_t{panel} * panel_stride(depths[b]), depths[b],
                          x);
@@ -87,61 +95,138 @@ struct Panels
   }
 
   int n_rows = 0, n_blocks = 0;
-  const double *entries[Gemm::max_blocks] = {};
+  const T *entries[Gemm::max_blocks] = {};
   int depths[Gemm::max_blocks] = {};
-  ConstVector src;
+  Rows<const T> src;
 };
 
+int depth_of(const BlockRow &product)
+{
+  int depth = 0;
+  for (const DeviceMatrix<double> *matrix : product.matrices)
+    depth += matrix->n_columns;
+  return depth;
+}
+
+bool has_rounded_copies(const BlockRow &product)
+{
+  return std::ranges::all_of(product.matrices, [](const DeviceMatrix<double> *matrix) {
+    return matrix->rounded.size() == matrix->entries.size();
+  });
+}
+
+/// Divides each column of the two sources by its largest entry, which goes to @p sizes, and writes
+/// them one below the other. Further columns of @p dst become zero.
+void round_sources(const Rows<float> dst, double *sizes, const BlockRow &a, const BlockRow &b,
+                   const Columns &columns)
+{
+  const ConstVector first = a.src, second = b.src;
+  const int n_first = depth_of(a), n_rows = n_first + depth_of(b);
+  for_each_index(
+      "Landau::Gemm::round_sources", round_up(columns.count, simd_width<float>) / lane_width,
+      KOKKOS_LAMBDA(const int pack) {
+        const int column = pack * lane_width;
+        const auto value = [&](const int i) {
+          return column < columns.count
+                     ? load(i < n_first ? &first(i, column) : &second(i - n_first, column))
+                     : Pack{};
+        };
+        Pack size = {};
+        for (int i = 0; i < n_rows; ++i)
+          size = maximum(size, maximum(value(i), -value(i)));
+        store(sizes + column, size);
+        const Pack factor = divide_or_zero(broadcast(1), size);
+        for (int i = 0; i < n_rows; ++i) {
+          const Pack x = value(i) * factor;
+          store(&dst(i, column), select(x * x < negligible * negligible, Pack{}, x));
+        }
+      });
+}
+
 /// dst = a, or with @p is_butterfly the sums and differences of a and b.
-template <bool is_butterfly>
+template <bool is_butterfly, class T>
 struct PanelProduct
 {
-  static constexpr int strip_width = 2 * lane_width;
+  static constexpr int strip_width = 2 * simd_width<T>;
+
+  /// Each thread of a CPU keeps to the block of columns that it has in all other kernels.
+  static constexpr int strips_per_block = on_gpu ? 128 : 32 / strip_width;
 
   void run(const char *label) const
   {
-    for_each_index(label, round_up(a.n_rows, panel_rows) / panel_rows * n_strips(), *this);
+    constexpr int block_width = strips_per_block * strip_width;
+    for_each_index(label, round_up(n_columns, block_width) / strip_width * n_panels(), *this);
   }
 
-  LANDAU_INLINE int n_strips() const { return round_up(n_columns, strip_width) / strip_width; }
+  LANDAU_INLINE int n_panels() const { return round_up(a.n_rows, panel_rows) / panel_rows; }
 
   LANDAU_INLINE void operator()(const int index) const
   {
-    const int panel = index / n_strips(), column = index % n_strips() * strip_width;
-    if (column + strip_width <= n_columns)
+    const int panel = index / strips_per_block % n_panels(),
+              block = index / strips_per_block / n_panels();
+    const int column = (block * strips_per_block + index % strips_per_block) * strip_width;
+    if (column + simd_width<T> < n_columns)
       multiply<2>(panel, column);
-    else
+    else if (column < n_columns)
       multiply<1>(panel, column);
+  }
+
+  /// Writes vector @p x to a row, from a column on.
+  LANDAU_INLINE void put(const int row, const int column, const Simd<T> x) const
+  {
+    LANDAU_UNROLL
+    for (int k = 0; k < simd_width<T>; k += lane_width)
+      if (k == 0 || column + k < n_columns) {
+        Pack part = load(reinterpret_cast<const T *>(&x) + k);
+        if constexpr (std::is_same_v<T, float>)
+          part *= load(column_sizes + column + k);
+        double *address = &dst(row, column + k);
+        store(address, add ? load(address) + part : part);
+      }
   }
 
   template <int n_vectors>
   LANDAU_INLINE void multiply(const int panel, const int column) const
   {
     const int first = panel * panel_rows;
-    const auto put = [&](const int row, const int v, const Pack x) LANDAU_INLINE_LAMBDA {
-      double *address = &dst(row, column + v * lane_width);
-      store(address, add ? load(address) + x : x);
-    };
-    const auto x = a.sums<n_vectors>(panel, column);
+    const auto x = a.template sums<n_vectors>(panel, column);
     if constexpr (is_butterfly) {
-      const auto y = b.sums<n_vectors>(panel, column);
+      const auto y = b.template sums<n_vectors>(panel, column);
       x.for_each(a.n_rows - first, [&](const int i, const int v) LANDAU_INLINE_LAMBDA {
         const ButterflyRow row = rows[first + i];
-        put(row.sum, v, x.rows[i][v] + y.rows[i][v]);
-        put(row.difference, v, row.sign * (x.rows[i][v] - y.rows[i][v]));
+        put(row.sum, column + v * simd_width<T>, x.rows[i][v] + y.rows[i][v]);
+        put(row.difference, column + v * simd_width<T>,
+            static_cast<T>(row.sign) * (x.rows[i][v] - y.rows[i][v]));
       });
     } else
-      x.for_each(a.n_rows - first, [&](const int i, const int v)
-                                       LANDAU_INLINE_LAMBDA { put(first + i, v, x.rows[i][v]); });
+      x.for_each(a.n_rows - first, [&](const int i, const int v) LANDAU_INLINE_LAMBDA {
+        put(first + i, column + v * simd_width<T>, x.rows[i][v]);
+      });
   }
 
   Vector dst;
   int n_columns;
   bool add;
-  Panels a, b;
+  Panels<T> a, b;
   const ButterflyRow *rows;
+  const double *column_sizes;
 };
 } // namespace
+
+void keep_rounded_copy(DeviceMatrix<double> &matrix)
+{
+  if (!Gemm::rounding_pays)
+    return;
+  const std::vector<double> entries = to_host(matrix.entries);
+  std::vector<float> rounded(entries.size());
+  double largest = 0;
+  for (const double entry : entries)
+    largest = std::max(largest, std::abs(entry));
+  std::ranges::transform(entries, rounded.begin(), [&](const double entry) {
+    return static_cast<float>(std::abs(entry) < negligible * largest ? 0 : entry);
+  });
+  matrix.rounded = to_device("Landau::DeviceMatrix::rounded", rounded);
+}
 
 template <class T>
 DeviceMatrix<T>::DeviceMatrix(const std::string &label, const HostMatrix &matrix)
@@ -166,11 +251,27 @@ void Gemm::multiply(const Vector dst, const DeviceMatrix<double> &matrix, const 
   multiply(dst, {matrices, src}, columns, add);
 }
 
+template <bool is_butterfly>
+void Gemm::multiply_panels(const Vector dst, const ButterflyRow *rows, const BlockRow &a,
+                           const BlockRow &b, const Columns &columns, const bool add)
+{
+  if (precision == Precision::full || !has_rounded_copies(a) || !has_rounded_copies(b))
+    return PanelProduct<is_butterfly, double>{dst,        columns.count, add,    {a, a.src},
+                                              {b, b.src}, rows,          nullptr}
+        .run("Landau::Gemm::multiply");
+  const int stride = round_up(columns.stride, simd_width<float>);
+  const Rows<float> src = rounded_sources.rows(depth_of(a) + depth_of(b) + 1, {stride, stride});
+  double *sizes = column_sizes.reserve(stride);
+  round_sources(src, sizes, a, b, columns);
+  PanelProduct<is_butterfly, float>{dst,  columns.count, add, {a, src}, {b, src.from(depth_of(a))},
+                                    rows, sizes}
+      .run("Landau::Gemm::multiply_rounded");
+}
+
 void Gemm::multiply_butterfly(const Vector dst, const ButterflyRow *rows, const BlockRow &a,
                               const BlockRow &b, const Columns &columns, const bool add)
 {
-  PanelProduct<true>{dst, columns.count, add, Panels(a), Panels(b), rows}.run(
-      "Landau::Gemm::multiply_butterfly");
+  multiply_panels<true>(dst, rows, a, b, columns, add);
 }
 
 #if LANDAU_WITH_CUBLAS
@@ -182,7 +283,7 @@ void check(const cublasStatus_t status)
 }
 
 /// Copies the matrices into one with rows of @p stride entries.
-void join(double *joined, const int stride, const Panels &panels)
+void join(double *joined, const int stride, const Panels<double> &panels)
 {
   for_each_index(
       "Landau::Gemm::join", panels.n_rows * stride, KOKKOS_LAMBDA(const int index) {
@@ -195,12 +296,15 @@ void join(double *joined, const int stride, const Panels &panels)
 
 struct Gemm::Library
 {
-  Library()
-  {
-    check(cublasCreate(&handle));
-    check(cublasSetStream(handle, ExecutionSpace().cuda_stream()));
-  }
+  Library() { check(cublasCreate(&handle)); }
   ~Library() { cublasDestroy(handle); }
+
+  /// The handle, on the stream of our kernels.
+  cublasHandle_t bound() const
+  {
+    check(cublasSetStream(handle, execution_space().cuda_stream()));
+    return handle;
+  }
 
   cublasHandle_t handle;
   Workspace<double> joined{"Landau::Gemm::joined"};
@@ -211,8 +315,8 @@ Gemm::Gemm() : library(std::make_unique<Library>()) {}
 void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &columns,
                     const bool add)
 {
-  const Panels panels(product);
-  const int depth = std::accumulate(panels.depths, panels.depths + panels.n_blocks, 0);
+  const Panels<double> panels(product, product.src);
+  const int depth = depth_of(product);
   const int stride = std::max(1, panel_stride(depth));
   const double *matrix = panels.entries[0];
   // A copy of the matrices is cheaper than a second pass over a wide result.
@@ -223,7 +327,7 @@ void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &co
   }
   // cuBLAS stores by columns, so it is asked for the transposed product.
   const double one = 1, keep = add ? 1 : 0;
-  check(cublasDgemm(library->handle, CUBLAS_OP_N, CUBLAS_OP_N, columns.count, panels.n_rows, depth,
+  check(cublasDgemm(library->bound(), CUBLAS_OP_N, CUBLAS_OP_N, columns.count, panels.n_rows, depth,
                     &one, product.src.data, product.src.stride, matrix, stride, &keep, dst.data,
                     dst.stride));
 }
@@ -232,8 +336,8 @@ void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices
                            const FloatPointer *src, const int size, const int n_chunks) const
 {
   const float one = 1, zero = 0;
-  check(cublasSgemmBatched(library->handle, CUBLAS_OP_N, CUBLAS_OP_N, chunk_width, size, size, &one,
-                           &src->address, chunk_width, &matrices->address, panel_stride(size),
+  check(cublasSgemmBatched(library->bound(), CUBLAS_OP_N, CUBLAS_OP_N, chunk_width, size, size,
+                           &one, &src->address, chunk_width, &matrices->address, panel_stride(size),
                            &zero, &dst->address, chunk_width, n_chunks));
 }
 #else
@@ -246,8 +350,7 @@ Gemm::Gemm() = default;
 void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &columns,
                     const bool add)
 {
-  PanelProduct<false>{dst, columns.count, add, Panels(product), Panels({}), nullptr}.run(
-      "Landau::Gemm::multiply");
+  multiply_panels<false>(dst, nullptr, product, {}, columns, add);
 }
 
 void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,

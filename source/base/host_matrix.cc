@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
+#include <random>
 
 extern "C" {
 void dgetrf_(const int *m, const int *n, double *a, const int *lda, int *pivots, int *info);
@@ -70,6 +71,36 @@ ColumnSkeleton find_column_skeleton(HostMatrix transposed, const double toleranc
       skeleton.interpolation(i, pivots[j] - 1) = j < rank ? i == j : transposed(j, i);
   }
   return skeleton;
+}
+
+std::optional<LowRankFactors> interpolate_columns(const HostMatrix &matrix, const double tolerance,
+                                                  const int max_rank)
+{
+  // So many combinations more than the rank show that it is the rank.
+  constexpr int margin = 16;
+  const int m = matrix.n_rows(), n = matrix.n_columns();
+  std::minstd_rand random;
+  for (int n_samples = 0; n_samples < max_rank + margin;) {
+    n_samples = std::min(n_samples + 96, max_rank + margin);
+    HostMatrix signs(n_samples, m), transposed(n, n_samples);
+    for (int k = 0; k < n_samples; ++k)
+      for (int i = 0; i < m; ++i)
+        signs(k, i) = random() >> 30 == 0 ? 1 : -1;
+    const HostMatrix samples = signs * matrix;
+    for (int k = 0; k < n_samples; ++k)
+      for (int j = 0; j < n; ++j)
+        transposed(j, k) = samples(k, j);
+
+    ColumnSkeleton skeleton = find_column_skeleton(std::move(transposed), tolerance);
+    if (const int rank = skeleton.interpolation.n_rows(); rank + margin <= n_samples) {
+      HostMatrix columns(m, rank);
+      for (int i = 0; i < m; ++i)
+        for (int k = 0; k < rank; ++k)
+          columns(i, k) = matrix(i, skeleton.columns[k]);
+      return LowRankFactors{std::move(columns), std::move(skeleton.interpolation)};
+    }
+  }
+  return std::nullopt;
 }
 
 /// x −= factor × y, and the largest |x_j|. The bits of such numbers compare as integers, which

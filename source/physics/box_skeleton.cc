@@ -32,7 +32,7 @@ HostMatrix sample_far_field(const Interaction &interaction, const std::vector<Ve
 } // namespace
 
 BoxSkeleton::BoxSkeleton(const Interaction &interaction, const double tolerance)
-    : dim(interaction.dim)
+    : tolerance(tolerance), dim(interaction.dim)
 {
   // The error of the interpolation falls by 3 + √8 with each node.
   const int n = static_cast<int>(std::ceil(1.5 - std::log(tolerance) / std::log(5.83)));

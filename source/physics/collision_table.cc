@@ -7,7 +7,6 @@ namespace Landau
 {
 namespace
 {
-using Factors = CollisionTable::Factors;
 using Orbit = CollisionTable::Orbit;
 constexpr int max_classes = CollisionTable::max_classes;
 
@@ -164,24 +163,18 @@ SizedTable fold_columns(const SizedTable &table, const std::vector<Orbit> &orbit
   return folded;
 }
 
-Factors factorize(SizedTable table, const bool expect_low_rank)
+FactoredMatrix factorize(SizedTable table, const bool expect_low_rank)
 {
-  if (expect_low_rank) {
-    const double m = table.entries.n_rows(), n = table.entries.n_columns();
-    for (double &size : table.row_sizes)
-      size *= compression_tolerance;
-    const auto factors = compress(table.entries, table.row_sizes, table.column_sizes,
-                                  static_cast<int>(0.8 * m * n / (m + n)));
-    if (factors)
-      return {{"Landau::CollisionTable::left", factors->left},
-              {"Landau::CollisionTable::right", factors->right}};
-  }
-  return {{"Landau::CollisionTable::dense", table.entries}, {}};
-}
-
-bool is_low_rank(const Factors &table)
-{
-  return table.right.n_columns > 0;
+  // The left factor then has the size of U, which single precision can hold.
+  for (double &size : table.column_sizes)
+    size *= compression_tolerance;
+  FactoredMatrix factors("Landau::CollisionTable::table", table.entries,
+                         expect_low_rank
+                             ? compress(table.entries, table.row_sizes, table.column_sizes,
+                                        FactoredMatrix::useful_rank(table.entries))
+                             : std::nullopt);
+  keep_rounded_copy(factors.left);
+  return factors;
 }
 
 /// x_s = Σ_g sign_of(s, g) x_g for the first @p n entries, which turns images into classes and
@@ -323,11 +316,11 @@ void CollisionTable::add_to(PerPart<IntegralSum> &sums, const PerPart<ConstVecto
 void CollisionTable::add_part(IntegralSum &sum, const int part, const ConstVector src) const
 {
   const Columns &columns = sum.columns();
-  const std::vector<Factors> &classes = tables[part];
+  const std::vector<FactoredMatrix> &classes = tables[part];
   const int n_classes = static_cast<int>(classes.size());
   if (n_classes == 1) {
     const Vector x = sum.add_product(classes[0].left);
-    if (is_low_rank(classes[0]))
+    if (classes[0].is_low_rank())
       sum.gemm.multiply(x, classes[0].right, src, columns);
     else
       assign(x, classes[0].left.n_columns, columns, src);
@@ -347,14 +340,14 @@ void CollisionTable::add_part(IntegralSum &sum, const int part, const ConstVecto
       factors[s] = scratch.from((n_classes + s) * n_dofs);
       integrals[s] = scratch.from(2 * n_classes * n_dofs + s * n_rows);
     }
-    parts[s] = is_low_rank(classes[s]) ? scratch.from(s * n_dofs) : factors[s];
+    parts[s] = classes[s].is_low_rank() ? scratch.from(s * n_dofs) : factors[s];
   }
 
   (n_classes == 2   ? split_into_classes<2>
    : n_classes == 4 ? split_into_classes<4>
                     : split_into_classes<8>)(parts, src, dof_orbits, columns);
   for (int s = 0; s < n_classes; ++s) {
-    if (is_low_rank(classes[s]))
+    if (classes[s].is_low_rank())
       sum.gemm.multiply(factors[s], classes[s].right, parts[s], columns);
     if (n_classes > 2)
       sum.gemm.multiply(integrals[s], classes[s].left, factors[s], columns);

@@ -187,8 +187,7 @@ void CollisionTerm::select_integrals(const Discretization &discretization,
     }
 }
 
-void CollisionTerm::add_fixed_coefficients(Coefficients &, const Discretization &discretization,
-                                           const Tile &tile)
+void CollisionTerm::begin_step(const Discretization &discretization, const Tile &tile)
 {
   select_integrals(discretization, tile.levels);
   const Discretization::Data data = discretization.data;
@@ -222,7 +221,7 @@ void CollisionTerm::add_fixed_coefficients(Coefficients &, const Discretization 
 
 void CollisionTerm::integrate(const PerPart<Request> &requests,
                               const Discretization &discretization, const SpeciesLayout &target,
-                              const Columns &columns)
+                              const Columns &columns, const IntegralSum::Mode &mode)
 {
   int n_source_rows = 0;
   for (const VelocityGrid &grid : discretization.plasma.grids)
@@ -231,7 +230,7 @@ void CollisionTerm::integrate(const PerPart<Request> &requests,
     if (requests[part].dst)
       integral_sums[part].start(requests[part].dst,
                                 n_components(discretization.data.dim, part) * target.n_points,
-                                n_source_rows, columns);
+                                n_source_rows, columns, mode);
   for (int grid = 0; grid < discretization.plasma.n_grids(); ++grid) {
     const auto values = [&](const int part) {
       return requests[part].dst ? requests[part].values(grid) : ConstVector();
@@ -245,28 +244,48 @@ void CollisionTerm::integrate(const PerPart<Request> &requests,
       integral_sums[part].finish();
 }
 
-void CollisionTerm::add_coefficients(Coefficients &sum, const Discretization &discretization,
-                                     const Tile &tile, const ConstVector f)
+void CollisionTerm::integrate_all(const Vector integrals, const Discretization &discretization,
+                                  const ConstVector f, const Columns &columns,
+                                  const IntegralSum::Mode &mode)
 {
-  const Vector integrals = sum.integrals(factors);
   GridSums sums = {discretization, {}};
   for (const int a : discretization.integral_owners) {
     if (!sums.sums || !discretization.plasma.coulomb_logarithm)
-      sums.sums =
-          sum_over_grids<2>(sources, discretization,
-                            weights.from(2 * a * discretization.data.n_species), f, tile.columns)
-              .sums;
+      sums.sums = sum_over_grids<2>(sources, discretization,
+                                    weights.from(2 * a * discretization.data.n_species), f, columns)
+                      .sums;
     const SpeciesLayout &target = discretization.species[a];
     const Vector diffusion = integrals.from(target.first_integral);
     const Vector drag = diffusion.from(n_symmetric(discretization.data.dim) * target.n_points);
-    integrate({{{diffusion, sums[0]}, {drag, sums[1]}}}, discretization, target, tile.columns);
+    integrate({{{diffusion, sums[0]}, {drag, sums[1]}}}, discretization, target, columns, mode);
   }
 }
 
-void CollisionTerm::add_linearization(Coefficients &sum, const Discretization &discretization,
-                                      const Tile &tile, ConstVector, const ConstVector direction)
+void CollisionTerm::add_coefficients(Coefficients &sum, const Discretization &discretization,
+                                     const Tile &tile, const ConstVector f,
+                                     const Precision precision)
 {
-  add_coefficients(sum, discretization, tile, direction);
+  integrate_all(sum.integrals(factors), discretization, f, tile.columns, {precision});
+}
+
+void CollisionTerm::follow_iterate(Coefficients &sum, const Discretization &discretization,
+                                   const Tile &tile, const ConstVector f, const Precision precision)
+{
+  if (!Gemm::rounding_pays)
+    return add_coefficients(sum, discretization, tile, f);
+  const int n_rows = discretization.blocks.n_rows;
+  const Vector last = iterates.rows(2 * n_rows, tile.columns), change = last.from(n_rows);
+  const bool adds = precision == Precision::single;
+  for_each_pack(
+      "Landau::CollisionTerm::follow_iterate", tile.columns, 1,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        team.for_each(0, n_rows, [&](const int i) {
+          const Pack value = team.lanes(f)[i];
+          team.lanes(change).set(i, adds ? value - team.lanes(last)[i] : value);
+          team.lanes(last).set(i, value);
+        });
+      });
+  integrate_all(sum.integrals(factors), discretization, change, tile.columns, {precision, adds});
 }
 
 // Since U (v − v') = 0, the K with the exact gradient is −Σ_b D_b (x − u_b)/σ_b², which takes only

@@ -10,8 +10,11 @@ FactorizedBlocks::FactorizedBlocks(const Discretization &discretization,
 
 void FactorizedBlocks::reinit(const SpeciesBlocks &blocks, const Columns &columns)
 {
+  const bool is_unchanged = blocks.exchange_copy(coefficients);
   if (std::exchange(n_vertices, columns.n_vertices) != columns.n_vertices)
     matrix = SparseMatrix<double>(patterns.repeated(n_vertices));
+  else if (is_unchanged && solver->holds(matrix))
+    return;
   blocks.assemble(matrix.values, patterns,
                   TileAddress::of_tile({n_vertices, columns.stride, n_vertices}), work);
   is_singular = false;

@@ -28,7 +28,7 @@ void ImplicitStep::reinit(const ConstVector state, const Rung rung)
 
   assign(old_state, n_rows, tile.columns, state);
   equation.begin_step();
-  is_factorized = false;
+
   if (rung == Rung::anderson && !factorized_blocks)
     shared_inverses.reinit(tile, equation.weak_form(1, 1).coefficients.acceleration);
   set_fraction(1, tile.thermal);
@@ -37,14 +37,16 @@ void ImplicitStep::reinit(const ConstVector state, const Rung rung)
 void ImplicitStep::set_fraction(const double new_fraction, const ConstVector thermal)
 {
   fraction = new_fraction;
+  has_blocks = false;
   equation.apply(rhs, {equation.balance_source(), fraction}, {.mass_factor = 1}, old_state,
                  equation.tile().columns);
   moment_correction.reinit(old_state, thermal, fraction);
 }
 
-void ImplicitStep::compute_residual(const Vector r, const ConstVector x, const Columns &columns)
+void ImplicitStep::compute_residual(const Vector r, const ConstVector x, const Columns &columns,
+                                    const Precision precision)
 {
-  equation.evaluate(r, {rhs, -1}, 1, fraction, x, columns);
+  equation.evaluate(r, {rhs, -1}, 1, fraction, x, columns, precision);
 }
 
 void ImplicitStep::estimate_correction(const Vector z, const ConstVector r, const ConstVector x,
@@ -53,7 +55,7 @@ void ImplicitStep::estimate_correction(const Vector z, const ConstVector r, cons
   if (!factorized_blocks)
     shared_inverses.vmult(z, r, columns);
   else {
-    if (!std::exchange(is_factorized, true)) {
+    if (!has_blocks) {
       update_preconditioner(columns);
       factorized_blocks->reinit(species_blocks, columns);
     }
@@ -70,12 +72,13 @@ void ImplicitStep::restore_invariants(const Vector z, const ConstVector x, const
 void ImplicitStep::apply_jacobian(const Vector dst, const ConstVector src, const ConstVector x,
                                   const Columns &columns)
 {
-  equation.apply_jacobian(dst, equation.weak_form(1, fraction), src, x, columns);
+  equation.apply_jacobian(dst, equation.weak_form(1, fraction), src, x, columns, Precision::single);
 }
 
 void ImplicitStep::update_preconditioner(const Columns &columns)
 {
-  species_blocks.reinit(equation.weak_form(1, fraction), columns);
+  // The diagonal only preconditions a preconditioner, so the first iterate's serves all.
+  species_blocks.reinit(equation.weak_form(1, fraction), columns, std::exchange(has_blocks, true));
 }
 
 void ImplicitStep::precondition(const Vector dst, const ConstVector src, const Columns &columns)

@@ -3,13 +3,13 @@
 namespace Landau
 {
 void IntegralSum::start(const Vector new_dst, const int new_n_rows, const int n_source_rows,
-                        const Columns &columns)
+                        const Columns &columns, const Mode &mode)
 {
-
   current_columns = columns;
   dst = new_dst;
   n_rows = new_n_rows;
-  is_written = false;
+  is_written = mode.adds;
+  gemm.precision = mode.precision;
   capacity = n_source_rows;
 }
 
@@ -55,8 +55,8 @@ void IntegralSum::flush()
   if (!plain.tables.empty())
     gemm.multiply(dst, plain.block_row(), current_columns, std::exchange(is_written, true));
   if (!even.tables.empty())
-    Gemm::multiply_butterfly(dst, butterfly, even.block_row(), odd.block_row(), current_columns,
-                             std::exchange(is_written, true));
+    gemm.multiply_butterfly(dst, butterfly, even.block_row(), odd.block_row(), current_columns,
+                            std::exchange(is_written, true));
   for (Products *products : {&plain, &even, &odd}) {
     products->tables.clear();
     products->n_rows = 0;

@@ -23,6 +23,21 @@ void compute_coulomb_logarithms(const Vector logarithms, const double given,
       });
 }
 
+/// Fills in its rows of Tile::backgrounds.
+void describe(const Vector rows, const Background &background, const Discretization &discretization,
+              const Tile &tile)
+{
+  const Discretization::Data data = discretization.data;
+  const double logarithm = discretization.plasma.coulomb_logarithm.value_or(0);
+  for_each_index(
+      "Landau::KineticEquation::describe", tile.columns.count, KOKKOS_LAMBDA(const int column) {
+        const int vertex = tile.index(0, column);
+        for (int a = 0; a < data.n_species; ++a)
+          rows(a, column) = background.weight(tile.population(data, a, column), vertex, logarithm);
+        rows(data.n_species, column) = background.variance(vertex);
+      });
+}
+
 /// Copies D, and sets K = −D (v − u)/σ², with which an exact Maxwellian has no flux.
 void make_fluxless(const Vector dst, const ConstVector src, const Discretization::Data &data,
                    const Tile &tile)
@@ -69,6 +84,11 @@ void KineticEquation::add_term(const std::shared_ptr<Term> &term)
   terms.push_back(term);
 }
 
+int KineticEquation::n_known_vertices() const
+{
+  return std::ranges::min(terms, {}, &Term::n_vertices)->n_vertices;
+}
+
 void KineticEquation::prepare(const std::span<const int> levels)
 {
   if (discretization.plasma.collisions != Collisions::test_particle)
@@ -93,8 +113,15 @@ void KineticEquation::set_tile(const Tile &vertices, const ConstVector f)
   compute_coulomb_logarithms(logarithms, discretization.plasma.coulomb_logarithm.value_or(0),
                              discretization.data, current_tile);
   assign(field, 3, vertices.columns, vertices.electric_field);
-  for (const std::shared_ptr<Term> &term : terms)
+  const Vector backgrounds =
+      background_storage.rows((n + 1) * static_cast<int>(terms.size()), vertices.columns);
+  current_tile.backgrounds = backgrounds;
+  for (const std::shared_ptr<Term> &term : terms) {
     term->adjust_field(field, discretization, current_tile);
+    if (term->background)
+      describe(backgrounds.from((n + 1) * current_tile.n_backgrounds++), *term->background,
+               discretization, current_tile);
+  }
 }
 
 void KineticEquation::begin_step()
@@ -109,7 +136,7 @@ void KineticEquation::begin_step()
   }
   Coefficients &all = fixed.back();
   if (plasma.collisions != Collisions::test_particle)
-    collisions.add_fixed_coefficients(all, discretization, current_tile);
+    collisions.begin_step(discretization, current_tile);
 
   if (plasma.corrections || is_linearized()) {
     const int n_rows = discretization.blocks.n_rows;
@@ -161,20 +188,22 @@ void KineticEquation::add_collisions(const Vector dst, const double step_factor,
   apply(dst, {dst}, {0, step_factor, current_tile.step, linearization.data()}, f, columns);
 }
 
-void KineticEquation::update_coefficients(const ConstVector f, const Columns &columns)
+void KineticEquation::update_coefficients(const ConstVector f, const Columns &columns,
+                                          const Precision precision)
 {
   current.start(columns, fixed.back().data());
   if (discretization.plasma.collisions == Collisions::full)
-    collisions.add_coefficients(current, discretization, running_tile(columns), f);
+    collisions.follow_iterate(current, discretization, running_tile(columns), f, precision);
   for (const std::shared_ptr<Term> &term : terms)
     term->add_coefficients(current, discretization, running_tile(columns), f);
 }
 
 void KineticEquation::evaluate(const Vector dst, const ScaledVector &start,
                                const double mass_factor, const double step_factor,
-                               const ConstVector f, const Columns &columns)
+                               const ConstVector f, const Columns &columns,
+                               const Precision precision)
 {
-  update_coefficients(f, columns);
+  update_coefficients(f, columns, precision);
   apply(dst, start, weak_form(mass_factor, step_factor, true), f, columns);
   if (is_linearized())
     add_collisions(dst, step_factor, maxwellians, f, columns);
@@ -201,14 +230,16 @@ void KineticEquation::apply(const Vector dst, const ScaledVector &start, const W
 }
 
 void KineticEquation::apply_jacobian(const Vector dst, const WeakForm &form, const ConstVector src,
-                                     const ConstVector f, const Columns &columns)
+                                     const ConstVector f, const Columns &columns,
+                                     const Precision precision)
 {
   apply(dst, {}, form, src, columns);
   if (is_linearized())
     add_collisions(dst, form.step_factor, maxwellians, src, columns);
   linearization.start(columns);
   if (discretization.plasma.collisions == Collisions::full)
-    collisions.add_linearization(linearization, discretization, running_tile(columns), f, src);
+    collisions.add_coefficients(linearization, discretization, running_tile(columns), src,
+                                precision);
   for (const std::shared_ptr<Term> &term : terms)
     term->add_linearization(linearization, discretization, running_tile(columns), f, src);
   if (!linearization.data().is_empty())

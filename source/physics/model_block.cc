@@ -15,6 +15,23 @@ constexpr double slower_variance = 0.12;
 /// of a faster partner times σ_a/σ_b.
 struct Model
 {
+  /// The shares keep D at large v for slower partners, and at v = 0 for faster ones.
+  LANDAU_INLINE void add_partner(const double strength, const double its_variance)
+  {
+    const double y = its_variance / variance;
+    if (y > 1) {
+      const double at_origin = strength / std::sqrt(y);
+      equal += at_origin / y;
+      faster += at_origin * (1 - 1 / y);
+    } else if (y > slower_variance) {
+      equal += strength * (y - slower_variance) / (1 - slower_variance);
+      slower += strength * (1 - y) / (1 - slower_variance);
+    } else {
+      slower += strength * y / slower_variance;
+      at_rest += strength * (1 - y / slower_variance);
+    }
+  }
+
   double variance = 0, equal = 0, slower = 0, at_rest = 0, faster = 0, kick = 0;
 };
 
@@ -76,6 +93,7 @@ void compute_model_keys(const Rows<ModelKey> keys, const Discretization &discret
                         const Tile &tile, const ConstVector acceleration)
 {
   const Discretization::Data data = discretization.data;
+  const bool is_coupled = discretization.plasma.collisions != Collisions::test_particle;
   for_each_index(
       "Landau::compute_model_keys", data.n_species * tile.columns.count,
       KOKKOS_LAMBDA(const int index) {
@@ -87,27 +105,19 @@ void compute_model_keys(const Rows<ModelKey> keys, const Discretization &discret
         Model model = {.variance =
                            tile.thermal(Thermal::n_rows * a + Thermal::parallel_variance, vertex),
                        .kick = acceleration ? step * acceleration(3 * a + 2, vertex) : 0};
-        for (int b = 0; b < data.n_species; ++b) {
+        for (int b = 0; b < data.n_species && is_coupled; ++b) {
           const SpeciesLayout &other = data.species[b];
           const ConstVector state = tile.thermal.from(Thermal::n_rows * b);
           const double ratio = tile.scales(other.grid, vertex) / scale;
-          const double y =
-              ratio * ratio * state(Thermal::parallel_variance, vertex) / model.variance;
-          const double strength = factor * other.charge * other.charge *
-                                  tile.coulomb_logarithms(a * data.n_species + b, vertex) *
-                                  state(Thermal::density, vertex);
-          // The shares keep D at large v for slower partners, and at v = 0 for faster ones.
-          if (y > 1) {
-            const double at_origin = strength / std::sqrt(y);
-            model.equal += at_origin / y;
-            model.faster += at_origin * (1 - 1 / y);
-          } else if (y > slower_variance) {
-            model.equal += strength * (y - slower_variance) / (1 - slower_variance);
-            model.slower += strength * (1 - y) / (1 - slower_variance);
-          } else {
-            model.slower += strength * y / slower_variance;
-            model.at_rest += strength * (1 - y / slower_variance);
-          }
+          model.add_partner(factor * other.charge * other.charge *
+                                tile.coulomb_logarithms(a * data.n_species + b, vertex) *
+                                state(Thermal::density, vertex),
+                            ratio * ratio * state(Thermal::parallel_variance, vertex));
+        }
+        for (int b = 0; b < tile.n_backgrounds; ++b) {
+          const ConstVector rows = tile.backgrounds.from((data.n_species + 1) * b);
+          model.add_partner(factor * rows(a, vertex),
+                            rows(data.n_species, vertex) / (scale * scale));
         }
         Rounding rounding;
         rounding(model, self);

@@ -55,6 +55,11 @@ int Plasma::first_unknown(const int a) const
   return first;
 }
 
+void Plasma::require_species(const int a) const
+{
+  require(a >= 0 && a < n_species(), "There is no species ", a, ".");
+}
+
 void Plasma::validate() const
 {
   const auto is_positive = [](const double x) { return x > 0 && std::isfinite(x); };

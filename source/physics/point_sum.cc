@@ -4,7 +4,7 @@ namespace Landau
 {
 namespace
 {
-constexpr int n_inputs = PointSum::n_inputs, n_outputs = PointSum::n_outputs;
+constexpr int n_inputs = SiteArrays::n_inputs, n_outputs = SiteArrays::n_outputs;
 
 /// Vertices that share one evaluation of U, if there are that many.
 constexpr int block_size = 4;
@@ -12,55 +12,70 @@ constexpr int block_size = 4;
 /// Pairs of nodes whose inputs and outputs stay in cache.
 constexpr int max_group_size = 64;
 
-/// Gives the skeletons on the sites from @p begin to @p end the inputs of their children.
-void gather_children(const PointSum::Tree &tree, double *inputs, const int begin, const int end,
-                     const int n_vertices)
+/// A table pays if it serves so many pairs. Their entries at full rank are rationed by the point.
+constexpr int least_pairs_of_table = 24, table_entries_per_point = 1400;
+
+DeviceView<double *> zeros(Workspace<double> &storage, const std::size_t size)
 {
-  const PointTree::Node *nodes = tree.nodes.data();
-  const int *node_of_site = tree.node_of_site.data();
-  const double *transfers = tree.transfers.data();
-  const std::ptrdiff_t n_sites = tree.n_sites();
-  for_each_index(
-      "Landau::PointSum::gather_children", (end - begin) * n_vertices,
-      KOKKOS_LAMBDA(const int index) {
-        const int site = begin + index % (end - begin);
-        const PointTree::Node &node = nodes[node_of_site[site]];
-        if (node.n_children == 0)
-          return;
-        double *all = inputs + index / (end - begin) * n_sites * n_inputs, sums[n_inputs] = {};
-        for (int c = node.first_child; c < node.first_child + node.n_children; ++c) {
-          const double *row =
-              transfers + nodes[c].transfer + (site - node.first_site) * nodes[c].n_sites;
-          const double *own = all + std::ptrdiff_t{nodes[c].first_site} * n_inputs;
-          for (int q = 0; q < nodes[c].n_sites; ++q)
-            for (int k = 0; k < n_inputs; ++k)
-              sums[k] += row[q] * own[q * n_inputs + k];
-        }
-        for (int k = 0; k < n_inputs; ++k)
-          all[std::ptrdiff_t{site} * n_inputs + k] = sums[k];
-      });
+  DeviceView<double *> values(storage.reserve(size), size);
+  Kokkos::deep_copy(execution_space(), values, 0.);
+  return values;
 }
 
-/// Adds to the sites from @p begin to @p end what their parents' skeletons have received.
-void add_parents(const PointSum::Tree &tree, double *outputs, const int begin, const int end,
-                 const int n_vertices)
+std::span<const GridPoint> sites_of(const PointTree &tree, const int node)
+{
+  return std::span(tree.sites).subspan(tree.nodes[node].first_site, tree.nodes[node].n_sites);
+}
+
+/// Adds the first @p n_sites lanes of @p sums, times a @p factor, to as many sites of @p dst.
+template <int n>
+LANDAU_INLINE void add_lanes(double *dst, const Pack (&sums)[n], const int n_sites,
+                             const double factor = 1)
+{
+  LANDAU_UNROLL
+  for (int lane = 0; lane < lane_width; ++lane)
+    if (lane < n_sites) {
+      LANDAU_UNROLL
+      for (int k = 0; k < n; ++k)
+        dst[lane * n + k] += factor * get_lane(sums[k], lane);
+    }
+}
+
+/// Adds to the sites of one @p level of a tree: with @p n inputs what their children hold, and with
+/// @p n outputs what their parents hold.
+template <int n>
+void transfer(const PointSum::Tree &tree, double *values, const int level, const int n_vertices)
 {
   const PointTree::Node *nodes = tree.nodes.data();
   const int *node_of_site = tree.node_of_site.data();
   const double *transfers = tree.transfers.data();
   const std::ptrdiff_t n_sites = tree.n_sites();
+  const int begin = tree.level_starts[level], count = tree.level_starts[level + 1] - begin;
   for_each_index(
-      "Landau::PointSum::add_parents", (end - begin) * n_vertices, KOKKOS_LAMBDA(const int index) {
-        const int site = begin + index % (end - begin);
-        const PointTree::Node &node = nodes[node_of_site[site]], &parent = nodes[node.parent];
-        double *all = outputs + index / (end - begin) * n_sites * n_outputs, sums[n_outputs] = {};
-        const double *column = transfers + node.transfer + (site - node.first_site);
-        const double *above = all + std::ptrdiff_t{parent.first_site} * n_outputs;
-        for (int j = 0; j < parent.n_sites; ++j)
-          for (int k = 0; k < n_outputs; ++k)
-            sums[k] += column[j * node.n_sites] * above[j * n_outputs + k];
-        for (int k = 0; k < n_outputs; ++k)
-          all[std::ptrdiff_t{site} * n_outputs + k] += sums[k];
+      "Landau::PointSum::transfer", count * n_vertices, KOKKOS_LAMBDA(const int index) {
+        const int site = begin + index % count;
+        const PointTree::Node &node = nodes[node_of_site[site]];
+        const int place = site - node.first_site, stride = round_up(node.n_sites, lane_width);
+        if (place % lane_width != 0)
+          return;
+        constexpr bool is_upward = n == n_inputs;
+        const int first = is_upward ? node.first_child : node.parent;
+        double *all = values + index / count * n_sites * n;
+        Pack sums[n] = {};
+        for (int k = first; k < first + (is_upward ? node.n_children : 1); ++k) {
+          const PointTree::Node &other = nodes[k];
+          const double *matrix =
+              transfers + place +
+              (is_upward ? other.transfer + node.n_sites * round_up(other.n_sites, lane_width)
+                         : node.transfer);
+          const double *src = all + std::ptrdiff_t{other.first_site} * n;
+          for (int q = 0; q < other.n_sites; ++q) {
+            LANDAU_UNROLL
+            for (int c = 0; c < n; ++c)
+              sums[c] += load(matrix + q * stride) * src[q * n + c];
+          }
+        }
+        add_lanes(all + std::ptrdiff_t{site} * n, sums, node.n_sites - place);
       });
 }
 
@@ -91,39 +106,10 @@ LANDAU_INLINE void add_drag(Pack (&sums)[n_outputs], const PairTensors<Pack> &u,
   // In 3V the two tensors are the same, which saves loads.
   LANDAU_UNROLL
   for (int i = 0; i < dim; ++i)
-    sums[PointSum::first_drag + i] += sum_of<dim>([&](const int j) LANDAU_INLINE_LAMBDA {
+    sums[SiteArrays::first_drag + i] += sum_of<dim>([&](const int j) LANDAU_INLINE_LAMBDA {
       return (dim == 3 ? u.diffusion[symmetric_index(dim, i, j)] : u.drag[dim * i + j]) * in[1 + j];
     });
 }
-
-LANDAU_INLINE void add_lanes(double *outputs, const Pack (&sums)[n_outputs], const int n_sites)
-{
-  LANDAU_UNROLL
-  for (int lane = 0; lane < lane_width; ++lane)
-    if (lane < n_sites) {
-      LANDAU_UNROLL
-      for (int k = 0; k < n_outputs; ++k)
-        outputs[lane * n_outputs + k] += get_lane(sums[k], lane);
-    }
-}
-
-/// What the kernels below read and write.
-struct Arrays
-{
-  LANDAU_INLINE const double *input(const std::ptrdiff_t vertex, const int site) const
-  {
-    return inputs + (vertex * n_sources + site) * n_inputs;
-  }
-  LANDAU_INLINE double *output(const std::ptrdiff_t vertex, const int site) const
-  {
-    return outputs + (vertex * n_targets + site) * n_outputs;
-  }
-
-  int n_targets, n_sources;
-  const GridPoint *targets, *sources;
-  const double *inputs;
-  double *outputs;
-};
 
 /// The sums of one Task for @p n_block vertices, with its sites as lanes.
 template <class Pair, int n_block>
@@ -150,7 +136,7 @@ struct SumPairs
   }
 
   Pair pair;
-  Arrays arrays;
+  SiteArrays arrays;
   int first_vertex, n_tasks;
   const PointSum::Task *tasks;
   const PointSum::Range *ranges;
@@ -166,7 +152,7 @@ struct SumGroup
   LANDAU_INLINE void operator()(const int index) const
   {
     const int site = index * lane_width, n_sites = group.n_targets - site;
-    const PointSum::NodePair *members = node_pairs + group.first;
+    const NodePair *members = node_pairs + group.first;
     const TargetPoint<Pack> target =
         load_targets(arrays.targets + members[0].target + site, n_sites);
     for (int first = 0; first < group.n_sources; first += chunk_size) {
@@ -174,7 +160,7 @@ struct SumGroup
       PairTensors<Pack> u[chunk_size];
       for (int q = 0; q < count; ++q)
         u[q] = pair(target, arrays.sources[members[0].source + first + q]);
-      for (int vertex = 0; vertex < n_vertices; ++vertex)
+      for (int vertex = 0; vertex < arrays.n_vertices; ++vertex)
         for (int m = 0; m < group.size; ++m) {
           const double *in = arrays.input(vertex, members[m].source + first);
           Pack sums[n_outputs] = {};
@@ -183,16 +169,16 @@ struct SumGroup
             add_diffusion<Pair::dim>(sums, u[q], in + q * n_inputs);
           for (int q = 0; q < count; ++q)
             add_drag<Pair::dim>(sums, u[q], in + q * n_inputs);
-          add_lanes(arrays.output(vertex, members[m].target + site), sums, n_sites);
+          add_lanes(arrays.output(vertex, members[m].target + site), sums, n_sites,
+                    members[m].factor / members[0].factor);
         }
     }
   }
 
   Pair pair;
-  Arrays arrays;
-  int n_vertices;
+  SiteArrays arrays;
   PointSum::Group group;
-  const PointSum::NodePair *node_pairs;
+  const NodePair *node_pairs;
 };
 } // namespace
 
@@ -223,24 +209,54 @@ PointSum::PointSum(const Interaction &interaction, const PointCloud &target_clou
 
   std::vector<std::vector<int>> lists =
       pair_nodes(target_tree, source_tree, interaction.smoothed_distance());
+  // A GPU's threads have no room for the values of U.
+  if (!on_gpu)
+    plan_repeated_pairs(target_tree, source_tree,
+                        extract_repeated_pairs(interaction.dim, target_tree, source_tree, lists),
+                        skeleton);
+  plan_single_pairs(target_tree, source_tree, lists);
+}
+
+void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree &source_tree,
+                                   std::vector<NodePairs> repeated, const BoxSkeleton *skeleton)
+{
+  std::ranges::stable_sort(repeated, std::greater(),
+                           [](const NodePairs &pairs) { return pairs.size(); });
+  const int dim = interaction.dim;
+  double free_entries = skeleton ? 1. * table_entries_per_point * targets.site_of_point.size() : 0;
   int n_tasks = 0;
   std::vector<NodePair> host_pairs;
-  // A GPU's threads have no room for the values of U.
-  for (const NodePairs &pairs :
-       on_gpu ? std::vector<NodePairs>()
-              : extract_repeated_pairs(interaction.dim, target_tree, source_tree, lists))
-    for (std::size_t k = 0; k < pairs.size(); ++k) {
-      const PointTree::Node &target = target_tree.nodes[pairs[k].first],
-                            &source = source_tree.nodes[pairs[k].second];
-      if (k % max_group_size == 0 && n_tasks++ % share.n_ranks == share.rank)
-        groups.push_back(
-            {target.n_sites, source.n_sites, static_cast<int>(host_pairs.size()),
-             static_cast<int>(std::min<std::size_t>(max_group_size, pairs.size() - k))});
-      host_pairs.push_back({target.first_site, source.first_site});
-      pair_count += 1. * target.n_sites * source.n_sites;
-    }
-  node_pairs = to_device("Landau::PointSum::node_pairs", host_pairs);
+  for (const NodePairs &pairs : repeated) {
+    const auto of_target = sites_of(target_tree, pairs[0].target),
+               of_source = sites_of(source_tree, pairs[0].source);
+    const int size = static_cast<int>(pairs.size());
+    const Group all = {static_cast<int>(of_target.size()), static_cast<int>(of_source.size()),
+                       static_cast<int>(host_pairs.size()), size};
+    for (const auto &[target, source, length] : pairs)
+      host_pairs.push_back({target_tree.nodes[target].first_site,
+                            source_tree.nodes[source].first_site,
+                            std::pow(length / pairs[0].size, interaction.homogeneity())});
+    const double n_values = 1. * all.n_targets * all.n_sources;
+    pair_count += size * n_values;
 
+    free_entries -= (n_symmetric(dim) + dim * dim) * n_values;
+    if (size >= least_pairs_of_table && free_entries >= 0) {
+      if (n_tasks++ % share.n_ranks == share.rank)
+        tables.emplace_back(all,
+                            NodeTable(interaction, of_target, of_source, skeleton->tolerance / 2));
+    } else
+      for (int k = 0; k < size; k += max_group_size)
+        if (n_tasks++ % share.n_ranks == share.rank)
+          groups.push_back(
+              {all.n_targets, all.n_sources, all.first + k, std::min(max_group_size, size - k)});
+  }
+  node_pairs = to_device("Landau::PointSum::node_pairs", host_pairs);
+}
+
+void PointSum::plan_single_pairs(const PointTree &target_tree, const PointTree &source_tree,
+                                 const std::vector<std::vector<int>> &lists)
+{
+  int n_tasks = 0;
   std::vector<Task> host_tasks;
   std::vector<Range> host_ranges;
 
@@ -272,21 +288,24 @@ int PointSum::group_size() const
 
 double *PointSum::inputs(const int n_vertices) const
 {
-  return input_storage.reserve(std::size_t{n_inputs} * n_vertices * sources.n_sites());
+  return zeros(input_storage, std::size_t{n_inputs} * n_vertices * sources.n_sites()).data();
 }
 
 const double *PointSum::sum(const int n_vertices) const
 {
-  double *in = inputs(n_vertices),
-         *out = output_storage.reserve(std::size_t{n_outputs} * n_vertices * targets.n_sites());
+  const DeviceView<double *> all =
+      zeros(output_storage, std::size_t{n_outputs} * n_vertices * targets.n_sites());
+  double *in = input_storage.reserve(0), *out = all.data();
   for (int level = static_cast<int>(sources.level_starts.size()) - 3; level >= 0; --level)
-    gather_children(sources, in, sources.level_starts[level], sources.level_starts[level + 1],
-                    n_vertices);
+    transfer<n_inputs>(sources, in, level, n_vertices);
 
-  const DeviceView<double *> all(out, std::size_t{n_outputs} * n_vertices * targets.n_sites());
-  Kokkos::deep_copy(ExecutionSpace(), all, 0.);
-  const Arrays arrays = {
-      targets.n_sites(), sources.n_sites(), targets.sites.data(), sources.sites.data(), in, out};
+  const SiteArrays arrays = {n_vertices,
+                             targets.n_sites(),
+                             sources.n_sites(),
+                             targets.sites.data(),
+                             sources.sites.data(),
+                             in,
+                             out};
   interaction.visit([&]<class Pair>(const Pair &pair) {
     const int n_tasks = tasks.extent_int(0), rest = n_vertices % block_size;
     for_each_index(
@@ -298,17 +317,18 @@ const double *PointSum::sum(const int n_vertices) const
     for (const Group &group : groups)
       for_each_index("Landau::PointSum::sum_group",
                      round_up(group.n_targets, lane_width) / lane_width,
-                     SumGroup<Pair>{pair, arrays, n_vertices, group, node_pairs.data()});
+                     SumGroup<Pair>{pair, arrays, group, node_pairs.data()});
   });
+  for (const auto &[group, table] : tables)
+    table.add_sums(arrays, node_pairs.data() + group.first, group.size, gemm, table_work);
   if (share.n_ranks > 1) {
     std::vector<double> values = to_host(all);
     share.sum(values);
     copy_to_device(out, values.data(), values.size());
   }
 
-  for (std::size_t level = 1; level + 1 < targets.level_starts.size(); ++level)
-    add_parents(targets, out, targets.level_starts[level], targets.level_starts[level + 1],
-                n_vertices);
+  for (int level = 1; level + 1 < std::ssize(targets.level_starts); ++level)
+    transfer<n_outputs>(targets, out, level, n_vertices);
   return out;
 }
 } // namespace Landau

@@ -40,6 +40,18 @@ std::vector<Box> split(const Box &box, const int number, const int dim,
   return children;
 }
 
+/// Appends @p matrix and then its transpose, with rows that are padded to whole Packs.
+void append_both_ways(std::vector<double> &entries, const HostMatrix &matrix)
+{
+  const int m = matrix.n_rows(), n = matrix.n_columns();
+  for (int i = 0; i < m; ++i)
+    for (int j = 0; j < round_up(n, lane_width); ++j)
+      entries.push_back(j < n ? matrix(i, j) : 0);
+  for (int j = 0; j < n; ++j)
+    for (int i = 0; i < round_up(m, lane_width); ++i)
+      entries.push_back(i < m ? matrix(i, j) : 0);
+}
+
 /// The largest distance of two boxes along an axis; not positive if they overlap.
 double gap(const Node &a, const Node &b)
 {
@@ -60,7 +72,7 @@ Velocity free_shift(const int dim, const Velocity &v)
   return dim == 3 ? v : Velocity{{0, 0, v[2]}};
 }
 
-/// Nodes have the same number if one's sites are the other's, shifted.
+/// Nodes have the same number if one's sites are the other's, shifted and scaled by a power of two.
 struct Pattern
 {
   int number;
@@ -77,7 +89,7 @@ std::vector<Pattern> find_patterns(const int dim, const PointTree &tree)
     const double resolution =
         std::exp2(std::round(std::log2(width(node) + node.cell_width + 1e-30)) - 38);
     const Velocity shift = free_shift(dim, tree.sites[node.first_site].v);
-    std::vector<double> key = {resolution};
+    std::vector<double> key;
     for (const GridPoint &site : std::span(tree.sites).subspan(node.first_site, node.n_sites))
       for (const double length :
            {site.v[0] - shift[0], site.v[1] - shift[1], site.v[2] - shift[2], site.cell_width})
@@ -147,8 +159,7 @@ PointTree::PointTree(const int dim, const PointCloud &cloud, const BoxSkeleton *
           transfer_of_positions.try_emplace(std::move(key), transfers.size());
       if (is_new) {
         const HostMatrix matrix = skeleton->coefficients(positions);
-        transfers.insert(transfers.end(), &matrix(0, 0),
-                         &matrix(0, 0) + matrix.n_rows() * matrix.n_columns());
+        append_both_ways(transfers, matrix);
       }
       node.transfer = entry->second;
     }
@@ -189,24 +200,24 @@ std::vector<NodePairs> extract_repeated_pairs(const int dim, const PointTree &ta
 {
   const std::vector<Pattern> of_target = find_patterns(dim, targets),
                              of_source = find_patterns(dim, sources);
-  std::map<std::array<double, 5>, NodePairs> groups;
+  std::map<std::array<double, 6>, NodePairs> groups;
   for (int t = 0; t < std::ssize(lists); ++t)
     for (const int s : std::exchange(lists[t], {})) {
       const Pattern &a = of_target[t], &b = of_source[s];
       const Velocity offset = (a.shift - b.shift) * (1 / std::min(a.resolution, b.resolution));
-      groups[{1. * a.number, 1. * b.number, std::round(offset[0]), std::round(offset[1]),
-              std::round(offset[2])}]
-          .emplace_back(t, s);
+      groups[{1. * a.number, 1. * b.number, a.resolution / b.resolution, std::round(offset[0]),
+              std::round(offset[1]), std::round(offset[2])}]
+          .push_back({t, s, a.resolution});
     }
 
   std::vector<NodePairs> repeated;
   for (auto &[key, pairs] : groups)
-    if (const auto [t, s] = pairs[0];
+    if (const auto [t, s, size] = pairs[0];
         pairs.size() > 1 &&
         pairs.size() * targets.nodes[t].n_sites * sources.nodes[s].n_sites > 4096)
       repeated.push_back(std::move(pairs));
     else
-      for (const auto &[target, source] : pairs)
+      for (const auto &[target, source, scale] : pairs)
         lists[target].push_back(source);
   return repeated;
 }

@@ -77,19 +77,20 @@ std::vector<SelfTerm> sum_tensors(const PointSum &sum, const int n_sets, const W
   const std::vector<int> sources = to_host(sum.sources.site_of_point),
                          targets = to_host(sum.targets.site_of_point);
   const std::size_t n_sources = sum.sources.n_sites(), n_targets = sum.targets.n_sites();
-  std::vector<double> values(n_sets * n_sources * PointSum::n_inputs);
+  std::vector<double> values(n_sets * n_sources * SiteArrays::n_inputs);
   for (int set = 0; set < n_sets; ++set)
     for (std::size_t q = 0; q < sources.size(); ++q)
-      values[(set * n_sources + sources[q]) * PointSum::n_inputs] = weight(set, q);
+      values[(set * n_sources + sources[q]) * SiteArrays::n_inputs] = weight(set, q);
   copy_to_device(sum.inputs(n_sets), values.data(), values.size());
-  values.resize(n_sets * n_targets * PointSum::n_outputs);
+  values.resize(n_sets * n_targets * SiteArrays::n_outputs);
   copy_to_host(values.data(), sum.sum(n_sets), values.size());
 
   std::vector<SelfTerm> tensors;
   for (int set = 0; set < n_sets; ++set)
     for (const int site : targets)
-      tensors.push_back(make_tensor<6>(
-          [&](const int c) { return values[(set * n_targets + site) * PointSum::n_outputs + c]; }));
+      tensors.push_back(make_tensor<6>([&](const int c) {
+        return values[(set * n_targets + site) * SiteArrays::n_outputs + c];
+      }));
   return tensors;
 }
 

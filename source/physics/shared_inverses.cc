@@ -66,11 +66,11 @@ SharedInverses::SharedInverses(const Discretization &discretization)
 {
 }
 
-bool SharedInverses::is_affordable(const Discretization &discretization)
+bool SharedInverses::is_affordable(const Plasma &plasma)
 {
-  return discretization.plasma.is_coulomb() &&
-         std::all_of(discretization.species.begin(), discretization.species.end(),
-                     [](const SpeciesLayout &s) { return s.n_rows <= max_block_size; });
+  return plasma.is_coulomb() && std::ranges::all_of(plasma.grids, [](const VelocityGrid &grid) {
+           return grid.mesh.n_dofs <= max_block_size;
+         });
 }
 
 SharedInverses::Bin &SharedInverses::find_bin(const int mesh, const ModelKey key)

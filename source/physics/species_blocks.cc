@@ -63,7 +63,7 @@ CsrPattern BlockPatterns::repeated(const int n_vertices) const
   return pattern;
 }
 
-void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns)
+void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns, const bool keep_diagonal)
 {
   const Discretization &discretization = equation.discretization;
   const int dim = discretization.data.dim, n_points = discretization.n_points;
@@ -71,8 +71,29 @@ void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns)
       FrozenCoefficients::rows_per_point(dim) * n_points + discretization.blocks.n_rows;
   coefficients = {storage.rows(n_rows, columns).data, dim, n_points, n_rows};
   n_columns = columns.count;
-  has_diagonal = false;
+  has_diagonal = has_diagonal && keep_diagonal;
   (dim == 2 ? freeze<2> : freeze<3>)(coefficients, form, discretization.data, columns);
+}
+
+bool SpeciesBlocks::exchange_copy(DeviceView<double *> &copy) const
+{
+  const FrozenCoefficients frozen = coefficients;
+  const int n_rows = FrozenCoefficients::rows_per_point(frozen.dim) * frozen.n_points;
+  if (copy.extent_int(0) != n_rows * n_columns)
+    copy = DeviceView<double *>("Landau::SpeciesBlocks::copy", n_rows * n_columns);
+  double *old = copy.data();
+  int n_changes = 0;
+  Kokkos::parallel_reduce(
+      "Landau::SpeciesBlocks::exchange_copy", index_range(n_columns / lane_width),
+      KOKKOS_LAMBDA(const int pack, int &count) {
+        const double *values = frozen.rows(pack * lane_width).data;
+        for (int k = 0, size = n_rows * lane_width; k < size; ++k) {
+          count += values[k] == old[pack * size + k] ? 0 : 1;
+          old[pack * size + k] = values[k];
+        }
+      },
+      n_changes);
+  return n_changes == 0;
 }
 
 void SpeciesBlocks::multiply(BatchSolver &solver, const TileAddress &address,

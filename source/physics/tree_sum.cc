@@ -48,7 +48,7 @@ void TreeSum::interpolate(double *inputs, const PerPart<ConstVector> &sources, c
                   q = point % n_local;
         const int rows[] = {q % n * n, q / n % n * n, q / (n * n) * n};
         int node = 0;
-        double sums[PointSum::n_inputs] = {};
+        double sums[SiteArrays::n_inputs] = {};
         for (int k = 0; k < n_local / (n * n); ++k)
           for (int j = 0; j < n; ++j)
             for (int i = 0; i < n; ++i) {
@@ -65,7 +65,7 @@ void TreeSum::interpolate(double *inputs, const PerPart<ConstVector> &sources, c
               sums[3] += g * x * y * slopes[rows[2] + k];
             }
         const int site = site_of_point[point];
-        double *own = inputs + (vertex * n_sites + site) * PointSum::n_inputs;
+        double *own = inputs + (vertex * n_sites + site) * SiteArrays::n_inputs;
         own[0] = sites[site].weight * sums[0];
         for (int d = 0; d < 3; ++d)
           own[1 + d] = d < n_directions ? sites[site].weight * sums[1 + d] /
@@ -89,13 +89,13 @@ void TreeSum::add_outputs(const Vector dst, const int part, const double *inputs
         const int point = index / (end - first), column = index % (end - first),
                   vertex = column < n_vertices ? column : n_vertices - 1;
         const double *sums = outputs +
-                             (vertex * n_targets + target_site[point]) * PointSum::n_outputs +
-                             (part == drag_part ? PointSum::first_drag : 0);
+                             (vertex * n_targets + target_site[point]) * SiteArrays::n_outputs +
+                             (part == drag_part ? SiteArrays::first_drag : 0);
         for (int c = 0; c < count; ++c) {
           double sum = sums[c];
           if (self) {
             const double *own =
-                inputs + (vertex * n_sources + source_site[point]) * PointSum::n_inputs;
+                inputs + (vertex * n_sources + source_site[point]) * SiteArrays::n_inputs;
             if (part == diffusion_part)
               sum += self[point][c] * own[0];
             else

@@ -85,6 +85,7 @@ void BatchOperator::validate(const Batch &batch, const PerVertex &step,
 void BatchOperator::add_term(const std::shared_ptr<Term> &term)
 {
   equation->add_term(term);
+  loader->n_known_vertices = equation->n_known_vertices();
 }
 
 void BatchOperator::initialize(const Batch &batch, const std::span<const BiMaxwellian> states)
@@ -194,7 +195,7 @@ std::vector<Totals> BatchOperator::gather_rates(const Batch &batch, Cause &cause
 std::vector<Totals> BatchOperator::compute_rates(const Batch &batch, const int partner,
                                                  const Conditions &conditions)
 {
-  require(partner >= 0 && partner < plasma().n_species(), "There is no species ", partner, ".");
+  plasma().require_species(partner);
   return gather_rates(batch, partner, conditions);
 }
 

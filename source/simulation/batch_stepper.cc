@@ -76,8 +76,7 @@ BatchStepper::BatchStepper(const Plasma &plasma, const AdditionalData &additiona
 {
   require(data.tolerance > 0 && data.tolerance < 1, "The tolerance is ", data.tolerance,
           "; it must lie between 0 and 1.");
-  if (!data.extensions.block_factorization &&
-      !SharedInverses::is_affordable(batch_operator.equation->discretization))
+  if (!data.extensions.block_factorization && !SharedInverses::is_affordable(plasma))
     data.first_rung = std::max(data.first_rung, Rung::newton_krylov);
 }
 

@@ -8,7 +8,7 @@ struct landau_collider
 {
   HostTransfer &transfer(const int species)
   {
-    require(species >= 0 && species < std::ssize(transfers), "There is no species ", species, ".");
+    collider->plasma().require_species(species);
     return transfers[species];
   }
 

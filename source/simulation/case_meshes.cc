@@ -10,6 +10,9 @@ namespace
 /// Values of f that are sampled at once.
 constexpr int slab_entries = 1 << 22;
 
+/// The factor on the tolerance that keeps f positive ahead of a sharp front.
+constexpr double front_weight = 4e-3;
+
 /// The least share that a component has in its species, with density and energy counted alike.
 double weakest_share(const SpeciesSettings &species, const int n_vertices)
 {
@@ -44,7 +47,8 @@ CaseMeshes::CaseMeshes(Case &setup, MeshRefiner mesh_refiner)
     // The root splits the difference: the bulk gets finer cells than it needs, and the component
     // coarser ones.
     const double weight =
-        std::sqrt(std::max(weakest_share(species, setup.settings.n_vertices), 1e-4));
+        std::sqrt(std::max(weakest_share(species, setup.settings.n_vertices), 1e-4)) *
+        (has_sharp_front(setup, species) ? front_weight : 1);
     grid.control.tolerance =
         std::min(grid.control.tolerance, weight * setup.settings.adaptation.tolerance);
   }

@@ -1,4 +1,5 @@
 #include <landau/base/error.h>
+#include <landau/physics/shared_inverses.h>
 #include <landau/simulation/case_stepper.h>
 
 namespace Landau
@@ -10,7 +11,8 @@ BatchStepper::AdditionalData choose_solvers(const Case &setup, const CaseTerms &
 {
   const TimeSettings &time = setup.settings.time;
   Solver solver = time.solver;
-  if (solver == Solver::automatic && terms.is_stiff)
+  if (solver == Solver::automatic &&
+      (terms.is_stiff || !SharedInverses::is_affordable(setup.plasma)))
     solver = available.block_factorization && setup.plasma.dimension() == 2 ? Solver::lu
                                                                             : Solver::newton_krylov;
   const bool is_lu = solver == Solver::lu, is_belos = solver == Solver::newton_belos;
@@ -46,5 +48,11 @@ CaseStepper::CaseStepper(const Case &setup, const SolverExtensions &available)
 {
   for (const std::shared_ptr<Term> &term : terms.all)
     batch_operator.add_term(term);
+}
+
+void CaseStepper::add_term(const std::shared_ptr<Term> &term)
+{
+  batch_operator.add_term(term);
+  terms.all.push_back(term);
 }
 } // namespace Landau

@@ -60,12 +60,14 @@ CaseTerms::CaseTerms(const Case &setup)
       all.push_back(make_loss(a, upload(species.loss_rate)));
     if (species.outflow_speed)
       all.push_back(make_outflow(a, *species.outflow_speed));
+    is_stiff = is_stiff || !species.sources.empty() || species.outflow_speed;
   }
   if (!settings.magnetic_field.is_zero())
     all.push_back(make_synchrotron(upload(settings.magnetic_field)));
   if (settings.avalanche_energy)
     all.push_back(make_avalanche(settings.electrons(), *settings.avalanche_energy));
-  is_stiff = !all.empty();
+  is_stiff = is_stiff || !settings.magnetic_field.is_zero() || settings.avalanche_energy ||
+             (settings.time.is_steady && !all.empty());
 
   if (!settings.current_density.is_zero())
     all.push_back(make_ohms_law(settings.electrons(), upload(settings.current_density),

@@ -83,7 +83,7 @@ std::vector<double> estimate_cell_errors(const Plasma &plasma, const int grid, c
                   square += coefficient * coefficient;
                 }
             const Footprint &print = footprints(vertex, a);
-            if (print.density == 0)
+            if (print.is_empty())
               return;
             const double energy =
                 weights(cell).square * print.grid_radius * print.grid_radius / print.mean_square();

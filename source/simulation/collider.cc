@@ -171,7 +171,7 @@ const Discretization &Collider::discretization() const
 
 std::vector<Velocity> Collider::nodes(const int species) const
 {
-  require(species >= 0 && species < plasma().n_species(), "There is no species ", species, ".");
+  plasma().require_species(species);
   const VelocityGrid &grid = plasma().grids[plasma().species[species].grid];
   const std::vector<double> x = grid.mesh.node_coordinates();
   std::vector<Velocity> velocities;
@@ -182,7 +182,7 @@ std::vector<Velocity> Collider::nodes(const int species) const
 
 void Collider::add_term(const std::shared_ptr<Term> &term)
 {
-  state->tools.batch_operator.add_term(term);
+  state->tools.add_term(term);
 }
 
 void Collider::initialize(const Vertices &vertices, const std::span<const BiMaxwellian> states)

@@ -30,7 +30,7 @@ LANDAU_INLINE Fault find_fault(const Footprint &print, const GridCheck::Cell *ce
                                const int n_cells, const double leniency)
 {
   const double radius = print.grid_radius;
-  if (print.density == 0)
+  if (print.is_empty())
     return Fault::none;
   if (!(print.parallel_variance > 0 && print.perpendicular_variance > 0))
     return Fault::too_coarse;

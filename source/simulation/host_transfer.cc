@@ -70,7 +70,7 @@ struct Stencil
 
 const Species &find_species(const Plasma &plasma, const int species)
 {
-  require(species >= 0 && species < plasma.n_species(), "There is no species ", species, ".");
+  plasma.require_species(species);
   return plasma.species[species];
 }
 } // namespace

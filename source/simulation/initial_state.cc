@@ -11,7 +11,7 @@ constexpr double widest_cell = 3;
 
 /// Cells span at most so many standard deviations of a bump, or this share of their distance from
 /// its crest, to keep it positive as it widens. The default mesh does as much for a Maxwellian.
-constexpr double widest_flank_cell = 1.55, flank_grading = 0.45;
+constexpr double widest_flank_cell = 1.55, widest_front_cell = 0.8, flank_grading = 0.45;
 
 /// A tail that flows out is too faint for the error indicator. Its cells span at most so many
 /// standard deviations of the bulk, or this share of their speed; less in the shell that absorbs
@@ -177,6 +177,12 @@ void fill_initial_state(const Case &setup, BatchOperator &batch_operator, const 
   batch_operator.match_moments(batch, states);
 }
 
+bool has_sharp_front(const Case &setup, const SpeciesSettings &species)
+{
+  return !species.sources.empty() && setup.plasma.collisions == Collisions::test_particle &&
+         setup.plasma.dimension() == 2;
+}
+
 std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch &batch,
                                   const bool with_flanks)
 {
@@ -200,7 +206,9 @@ std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch
                              (!species.sources.empty() || setup.plasma.is_relativistic);
       for (const Bump &bump : species.all_bumps(batch.first_vertex + i))
         mark(scales[i],
-             (is_graded ? widest_flank_cell : widest_cell) *
+             (!is_graded                        ? widest_cell
+              : has_sharp_front(setup, species) ? widest_front_cell
+                                                : widest_flank_cell) *
                  std::min(bump.parallel_width, bump.perpendicular_width),
              [&](const Velocity &centre, const Velocity &size) {
                return bump.distance(centre) <

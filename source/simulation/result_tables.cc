@@ -59,8 +59,7 @@ ResultTables::ResultTables(const Settings &settings, BatchOperator &batch_operat
                            const CaseTerms &terms)
     : settings(settings), batch_operator(batch_operator), plasma(batch_operator.plasma()),
       terms(terms), directory(settings.output.directory),
-      has_ledger(!terms.all.empty() || !settings.electric_field.is_zero() ||
-                 !settings.transverse_field[0].is_zero() || !settings.transverse_field[1].is_zero())
+      has_ledger(!terms.all.empty() || settings.has_field())
 {
 }
 

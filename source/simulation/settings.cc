@@ -107,13 +107,12 @@ void validate_terms(const Settings &settings)
   }
   validate_profile(settings.current_density, n_vertices, "current density", true);
   validate_profile(settings.magnetic_field, n_vertices, "magnetic field", true);
-  const bool has_field = !settings.electric_field.is_zero(),
-             has_current = !settings.current_density.is_zero();
-  require(!has_current || !has_field, "Give Electric field or Current density, not both.");
+  const bool has_current = !settings.current_density.is_zero();
+  require(!has_current || settings.electric_field.is_zero(),
+          "Give Electric field or Current density, not both.");
   require(settings.electrons() >= 0 || (!has_current && !settings.avalanche_energy),
           "Ohm's law and the avalanche need a species of electrons.");
-  require(settings.field_waveform.empty() || has_field || has_current ||
-              !settings.transverse_field[0].is_zero() || !settings.transverse_field[1].is_zero(),
+  require(settings.field_waveform.empty() || settings.has_field() || has_current,
           "The field waveform is a factor on the electric field, which is 0.");
   require(settings.is_relativistic || !settings.avalanche_energy,
           "The avalanche needs Relativistic = true.");

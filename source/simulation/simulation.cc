@@ -78,7 +78,7 @@ Simulation::Simulation(Case given_case, std::ostream &log,
 
 void Simulation::add_term(const std::shared_ptr<Term> &term)
 {
-  tools->batch_operator.add_term(term);
+  tools->add_term(term);
   terms.push_back(term);
 }
 
@@ -144,7 +144,7 @@ void Simulation::follow_species()
       const std::unique_ptr<Tools> old =
           std::exchange(tools, std::make_unique<Tools>(setup, available));
       for (const std::shared_ptr<Term> &term : terms)
-        tools->batch_operator.add_term(term);
+        tools->add_term(term);
       batch = transfer_to_meshes(tools->batch_operator, old->batch_operator, batch);
       ++local.n_mesh_changes;
     }
@@ -208,75 +208,89 @@ void Simulation::check_steadiness(const double size)
         "% in the time End. Raise End if it is still settling, or balance what drives it.";
 }
 
+RunOutput Simulation::output(Observer *const observer) const
+{
+  return {setup, tools->batch_operator, tools->terms, batch, observer};
+}
+
+void Simulation::show_progress()
+{
+  if (communicator.is_root() && !std::ranges::binary_search(rejected, 0))
+    print_progress(log, clock.step, clock.time, setup.plasma, footprints_of(footprints, 0));
+  since_progress.lap();
+}
+
+void Simulation::advance(const StepControl::Step &step)
+{
+  follow_species();
+  std::string cause;
+  communicator.together([&] { cause = take_step(step); });
+  if (local.failure.empty())
+    local.failure = communicator.first_of(cause);
+  clock.change_rate = communicator.max(largest_change(old_footprints, footprints)) / step.size;
+  ++clock.step;
+  local.time = clock.time = step.end;
+  ++local.n_steps;
+  local.n_failed = static_cast<int>(communicator.sum(static_cast<double>(rejected.size())));
+  if (local.failure.empty() && is_finished() && setup.settings.time.is_steady)
+    check_steadiness(step.size);
+}
+
+void Simulation::write_results(const RunOutput &results, const bool is_last)
+{
+  results.write_step(clock, rejected, is_finished());
+  if (local.n_failed > 0) {
+    // The last checkpoint with all vertices stays.
+    if (is_last)
+      results.write_stopped(clock, rejected);
+  } else if (is_finished()
+                 ? setup.settings.output.checkpoint
+                 : is_last || results.is_checkpoint_due(clock, since_checkpoint.seconds())) {
+    results.write_checkpoint(clock);
+    since_checkpoint.lap();
+  }
+}
+
 Summary Simulation::run(Observer *const observer, const std::function<bool()> &should_stop)
 {
   const Settings &settings = setup.settings;
-  const auto output = [&] {
-    return RunOutput(setup, tools->batch_operator, tools->terms, batch, observer);
-  };
   const StepControl control(
       settings, settings.time.step ? 0 : -communicator.max(-shortest_time_scale(settings, share)));
   const std::vector<Footprint> first =
       communicator.is_root() ? footprints_of(footprints, 0) : std::vector<Footprint>();
-  Stopwatch since_progress;
-  const auto show_progress = [&] {
-    if (communicator.is_root() && !std::ranges::binary_search(rejected, 0))
-      print_progress(log, clock.step, clock.time, setup.plasma, footprints_of(footprints, 0));
-    since_progress.lap();
-  };
   const auto tenth = [&, start = clock.time] {
     return std::floor(10 * (clock.time - start) / (settings.time.end - start) + 1e-9);
   };
+
   local.time = clock.time;
   local.setup_seconds = stopwatch.lap();
-
-  output().write_first(clock, is_continued_in_place);
+  output(observer).write_first(clock, is_continued_in_place);
   show_progress();
   local.output_seconds += stopwatch.lap();
 
-  Stopwatch since_checkpoint;
   for (bool is_last = false; !is_last;) {
-    const StepControl::Step step = control.next(clock);
-    follow_species();
-    std::string cause;
-    communicator.together([&] { cause = take_step(step); });
-    if (local.failure.empty())
-      local.failure = communicator.first_of(cause);
-    clock.change_rate = communicator.max(largest_change(old_footprints, footprints)) / step.size;
     const double last_tenth = tenth();
-    ++clock.step;
-    local.time = clock.time = step.end;
-    ++local.n_steps;
+    advance(control.next(clock));
     local.stepping_seconds += stopwatch.lap();
 
-    local.n_failed = static_cast<int>(communicator.sum(static_cast<double>(rejected.size())));
     const bool is_interrupted = communicator.max(should_stop && should_stop() ? 1 : 0) > 0;
-    const bool is_finished = clock.time == settings.time.end;
-    is_last = is_finished || is_interrupted || local.n_failed == settings.n_vertices;
-    output().write_step(clock, rejected, is_finished);
-    if (local.n_failed > 0) {
-      // The last checkpoint with all vertices stays.
-      if (is_last)
-        output().write_stopped(clock, rejected);
-    } else if (is_finished ? settings.output.checkpoint
-                           : is_interrupted ||
-                                 output().is_checkpoint_due(clock, since_checkpoint.seconds())) {
-      output().write_checkpoint(clock);
-      since_checkpoint.lap();
-    }
-
-    if (local.failure.empty() && is_finished && settings.time.is_steady)
-      check_steadiness(step.size);
-    if (local.failure.empty() && is_interrupted && !is_finished)
-      local.failure = "The run was interrupted. Give its checkpoint.h5 to the program to continue.";
+    is_last = is_finished() || is_interrupted || local.n_failed == settings.n_vertices;
+    write_results(output(observer), is_last);
     if (tenth() > last_tenth || since_progress.seconds() > progress_seconds)
       show_progress();
     local.output_seconds += stopwatch.lap();
   }
-  output().finish_observing();
+  output(observer).finish_observing();
+  return conclude(first);
+}
+
+Summary Simulation::conclude(const std::vector<Footprint> &first)
+{
+  const Settings &settings = setup.settings;
+  if (local.failure.empty() && !is_finished())
+    local.failure = "The run was interrupted. Give its checkpoint.h5 to the program to continue.";
   if (local.n_failed > 0 && settings.n_vertices > 1)
     local.failure += " In all, " + count(local.n_failed, "vertex", "vertices") + " failed.";
-
   Summary summary = gather_summary();
   communicator.on_root([&] {
     append_to_file(OutputDirectory(settings.output.directory).summary(), summary.to_json());

@@ -116,7 +116,7 @@ double largest_change(const Footprints &before, const Footprints &after, const b
       "Landau::StepControl::largest_change", static_cast<int>(after.size()), 0,
       KOKKOS_LAMBDA(const int i) {
         const Footprint &old = before.data()[i], &now = after.data()[i];
-        return now.density == 0
+        return now.is_empty()
                    ? 0
                    : std::fmax(
                          std::fmax((now.drift - old.drift).norm() / std::sqrt(now.mean_square()),

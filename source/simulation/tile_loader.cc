@@ -27,8 +27,7 @@ void require_usable(const PerVertex &values, const double least, const char *nam
           " vertices, but the ", name, " has ", n_values, " values.");
   int first = n_vertices;
   Kokkos::parallel_reduce(
-      "Landau::TileLoader::require_usable",
-      Kokkos::RangePolicy<ExecutionSpace, int>(0, std::max(n_values, 1)),
+      "Landau::TileLoader::require_usable", index_range(std::max(n_values, 1)),
       KOKKOS_LAMBDA(const int vertex, int &found) {
         if (!(values(vertex) >= least && std::isfinite(values(vertex))))
           found = std::min(found, vertex);
@@ -91,6 +90,9 @@ void TileLoader::validate(const Batch &batch, const PerVertex &step,
                           const Conditions &conditions) const
 {
   require_shape(batch.f, batch.n_vertices());
+  require(batch.n_vertices() <= n_known_vertices - batch.first_vertex, "The batch reaches vertex ",
+          batch.first_vertex + batch.n_vertices() - 1, ", but a term has data for ",
+          n_known_vertices, " vertices only.");
   require(batch.level.size() == 0 || (batch.level.extent_int(0) == batch.n_vertices() &&
                                       batch.level.extent_int(1) == discretization.plasma.n_grids()),
           "Batch::level needs an entry for each vertex and grid.");

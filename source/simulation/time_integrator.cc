@@ -198,9 +198,14 @@ void TimeIntegrator::try_step(Attempt &attempt, const Batch &state, const Batch 
   copy(coarse, state, attempt.is_running);
   copy(fine, state, attempt.is_running);
   if (data.scheme == Scheme::extrapolated_euler) {
-    solve(attempt, coarse, 0, 1, conditions);
+    // Steps of equal length follow each other, so a linear equation keeps its factors.
+    starts_coarse = !starts_coarse;
+    if (starts_coarse)
+      solve(attempt, coarse, 0, 1, conditions);
     solve(attempt, fine, 0, 0.5, conditions);
     solve(attempt, fine, 0.5, 0.5, conditions);
+    if (!starts_coarse)
+      solve(attempt, coarse, 0, 1, conditions);
   } else {
     // The first solve finds where to take what the second holds fixed.
     solve(attempt, coarse, 0, 0.5, conditions);

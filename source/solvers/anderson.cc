@@ -175,8 +175,7 @@ Columns running_columns(const Rows<const int> status, const Columns &columns)
 {
   int count = 0;
   Kokkos::parallel_reduce(
-      "Landau::AndersonIteration::running_columns",
-      Kokkos::RangePolicy<ExecutionSpace, int>(0, columns.count),
+      "Landau::AndersonIteration::running_columns", index_range(columns.count),
       KOKKOS_LAMBDA(const int vertex, int &end) {
         end = std::max(end, status(0, vertex) == code(Status::running) ? vertex + 1 : 0);
       },

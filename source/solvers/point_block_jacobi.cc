@@ -121,8 +121,7 @@ void PointBlockJacobi<Number>::invert()
   Number *all_values = values.data();
   int first_singular = 0;
   Kokkos::parallel_reduce(
-      "Landau::PointBlockJacobi::invert",
-      Kokkos::RangePolicy<ExecutionSpace, int>(0, blocks.extent_int(0)),
+      "Landau::PointBlockJacobi::invert", index_range(blocks.extent_int(0)),
       KOKKOS_LAMBDA(const int b, int &found) {
         const Block block = all[b];
         Number *a = all_values + block.first_value;

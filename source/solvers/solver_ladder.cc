@@ -7,6 +7,12 @@ namespace Landau
 namespace
 {
 constexpr int max_anderson_iterations = 80;
+
+/// Between exact residuals, single precision errs by 1e-7 of the way d that the iterate has come.
+/// If errors shrink by ρ, that moves the root by 1e-7 d ρ, and convergence needs d ρ⁴ ≤ tolerance.
+constexpr int exact_interval = 5;
+constexpr double least_rounded_tolerance = 1e-10;
+
 constexpr int max_newton_iterations = 20;
 constexpr double continuation_tolerance = 1e-2;
 constexpr int max_continuation_stages = 20;
@@ -98,8 +104,11 @@ SolverLadder::Result SolverLadder::solve(const Rung rung, NonlinearProblem &prob
 void SolverLadder::solve_anderson(NonlinearProblem &problem, const Vector x, const Columns &columns,
                                   const double tolerance)
 {
+  int count = 0;
   const auto correction = [&](const Vector z, const ConstVector iterate, const Columns &running) {
-    problem.compute_residual(residual, iterate, running);
+    const bool is_rounded = count++ % exact_interval != 0 && tolerance >= least_rounded_tolerance;
+    problem.compute_residual(residual, iterate, running,
+                             is_rounded ? Precision::single : Precision::full);
     problem.estimate_correction(z, residual, iterate, running);
   };
   iteration.solve(correction, problem.blocks(), x, result.status, result.n_evaluations, columns,
@@ -112,7 +121,7 @@ void SolverLadder::solve_newton(NonlinearProblem &problem, const Vector x, const
   const Blocks blocks = problem.blocks();
   const Vector block_weights = residual.from(blocks.n_rows);
   const auto correction = [&](const Vector z, const ConstVector iterate, const Columns &running) {
-    problem.compute_residual(residual, iterate, running);
+    problem.compute_residual(residual, iterate, running, Precision::full);
     prepare_newton_step(block_weights, residual, iterate, blocks, result.status, running);
     const NewtonSystem system(problem, iterate, block_weights, running, space);
     const NewtonSystem::Outcome outcome =

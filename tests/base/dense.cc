@@ -44,6 +44,65 @@ TEST(Gemm, EqualsTheTripleLoopAtAwkwardSizes)
   }
 }
 
+TEST(Gemm, IsRightToSinglePrecisionForColumnsOfAnySize)
+{
+  Gemm gemm;
+  gemm.precision = Precision::single;
+  const HostMatrix matrix = random_matrix(41, 29, 1);
+  DeviceMatrix<double> packed("Landau::test", matrix);
+  keep_rounded_copy(packed);
+  for (const int n : {1, 5, 12, 32, 45, 70}) {
+    const Columns columns = Columns::for_vertices(n);
+    const RandomRows src(29, columns, n), dst(41, columns, 2);
+    std::vector<double> values = to_host(src.storage);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] *= std::array{1e60, 1e-60, 1.}[i % columns.stride % 3];
+    copy_to_device(src.rows.data, values.data(), values.size());
+    gemm.multiply(dst.rows, packed, src.rows, columns);
+    for (int column = 0; column < n; ++column) {
+      const double error = relative_error(dst.column(column), times(matrix, src.column(column)));
+      EXPECT_LT(error, 1e-6) << column << " of " << n;
+      EXPECT_EQ(error > 1e-12, Gemm::rounding_pays);
+    }
+  }
+}
+
+TEST(ExecutionScope, LendsItsInstanceWhileItLives)
+{
+  const auto identity = [] { return execution_space().impl_instance_id(); };
+  const auto outer = identity();
+#if KOKKOS_VERSION >= 40000
+  const ExecutionSpace own =
+      Kokkos::Experimental::partition_space(ExecutionSpace(), std::vector{1})[0];
+#else
+  const ExecutionSpace own;
+#endif
+  const Columns columns = Columns::for_vertices(3);
+  const HostMatrix matrix = random_matrix(9, 7, 1);
+  const RandomRows src(7, columns, 1), dst(9, columns, 2);
+  {
+    const ExecutionScope scope(own);
+    EXPECT_EQ(identity(), own.impl_instance_id());
+    Gemm().multiply(dst.rows, {"Landau::test", matrix}, src.rows, columns);
+  }
+  EXPECT_EQ(identity(), outer);
+  EXPECT_LT(relative_error(dst.column(2), times(matrix, src.column(2))), 1e-14);
+}
+
+TEST(HostMatrix, InterpolatesTheColumnsOfALowRankMatrixOnly)
+{
+  for (const int rank : {1, 30, 120}) {
+    const HostMatrix matrix = random_matrix(400, rank, 1) * random_matrix(rank, 300, 2);
+    const auto factors = interpolate_columns(matrix, 1e-10, 120);
+    ASSERT_TRUE(factors);
+    EXPECT_EQ(factors->right.n_rows(), rank);
+    const std::vector<double> x = random_values(300, 3);
+    EXPECT_LT(relative_error(times(factors->left, times(factors->right, x)), times(matrix, x)),
+              1e-11);
+    EXPECT_FALSE(interpolate_columns(matrix, 1e-10, rank - 1));
+  }
+}
+
 TEST(HostMatrix, InvertsOrBecomesNan)
 {
   const HostMatrix matrix = random_matrix(30, 30, 1);

@@ -66,7 +66,7 @@ Integrals integrate(const CollisionIntegral &integral, const GridPair &pair,
   PerPart<IntegralSum> sums;
   for (const int part : {diffusion_part, drag_part}) {
     dst.emplace_back(n_components(pair.target.mesh.dim, part) * pair.target.n_points(), columns, 2);
-    sums[part].start(dst[part].rows, dst[part].n_rows, n_terms * src.n_rows, columns);
+    sums[part].start(dst[part].rows, dst[part].n_rows, n_terms * src.n_rows, columns, {});
   }
   for (int k = 0; k < n_terms; ++k)
     integral.add_to(sums, {src.rows, src.rows});
@@ -211,6 +211,45 @@ TEST(FastSum, MeetsItsToleranceIn2V)
     expect_fast_sum(grid, grid, 1, NearField::self_term, width);
   for (const double ratio : {1. / 60, 1.3, 60.})
     expect_fast_sum(grid, graded, ratio, NearField::smoothing);
+}
+
+TEST(NodeTable, EqualsTheSumOverPairsNearAndFar)
+{
+  // Two vertices, and two pairs of nodes whose U differ by a factor.
+  constexpr int n = 150;
+  const std::vector<double> x = random_values(6 * n, 1),
+                            inputs = random_values(4 * n * SiteArrays::n_inputs, 2);
+  const auto pairs = to_device("Landau::test", std::vector<NodePair>{{0, n, 1}, {n, 0, 0.5}});
+  const auto in = to_device("Landau::test", inputs);
+  const Interaction interaction(3, -3);
+  for (const double distance : {0., 4., 20.}) {
+    std::vector<GridPoint> targets, sources;
+    for (int i = 0; i < n; ++i) {
+      targets.push_back({to_velocity(3, &x[6 * i]), 0, 0});
+      sources.push_back({to_velocity(3, &x[6 * i + 3]) + Velocity{{distance, 0, 0}}, 0, 0});
+    }
+    const DeviceView<double *> out("Landau::test", 4 * n * SiteArrays::n_outputs);
+    Gemm gemm;
+    Workspace<double> work("Landau::test");
+    NodeTable(interaction, targets, sources, 1e-6)
+        .add_sums({2, 2 * n, 2 * n, nullptr, nullptr, in.data(), out.data()}, pairs.data(), 2, gemm,
+                  work);
+
+    std::vector<double> expected(out.size());
+    const SiteArrays host = {2, 2 * n, 2 * n, nullptr, nullptr, inputs.data(), expected.data()};
+    for (const NodePair &pair : to_host(pairs))
+      for (int p = 0; p < 2 * n; ++p)
+        for (int q = 0; q < n; ++q) {
+          const PairTensors<double> u = interaction(targets[p % n], sources[q]);
+          const double *a = host.input(p / n, pair.source + q);
+          double *sums = host.output(p / n, pair.target + p % n);
+          for (int c = 0; c < 6; ++c)
+            sums[c] += pair.factor * u.diffusion[c] * a[0];
+          for (int c = 0; c < 9; ++c)
+            sums[SiteArrays::first_drag + c / 3] += pair.factor * u.drag[c] * a[1 + c % 3];
+        }
+    EXPECT_LT(relative_error(to_host(out), expected), 3e-6) << distance;
+  }
 }
 
 TEST(FastSum, MeetsItsToleranceIn3V)

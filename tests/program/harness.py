@@ -55,7 +55,7 @@ class ProgramTest(unittest.TestCase):
         (self.directory / name).write_bytes(text.encode())
         return name
 
-    def start(self, *arguments: object, program: str = "LANDAU", ranks: int = 1):
+    def start(self, *arguments: object, program: str = "LANDAU", ranks: int = 1, prepare=None):
         launcher = [*shlex.split(os.environ["LANDAU_MPIEXEC"]), str(ranks)] if ranks > 1 else []
         return subprocess.run(
             [*launcher, os.environ[program], *map(str, arguments)],
@@ -64,6 +64,7 @@ class ProgramTest(unittest.TestCase):
             encoding="utf-8",
             timeout=300,
             check=False,
+            preexec_fn=prepare,
         )
 
     def succeed(self, *arguments: object, **options) -> str:

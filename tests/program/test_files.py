@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -168,6 +169,24 @@ class Output(ProgramTest):
     def test_a_folder_that_cannot_be_written_is_named(self) -> None:
         case = self.write("case.prm", edited("pair"))
         self.assert_refused([case, "--output", "case.prm/output"], "case.prm/output", ranks=2)
+
+    def test_a_full_disk_is_named_and_leaves_no_broken_checkpoint(self) -> None:
+        def limit_files(size: int) -> None:
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+        self.run_case(edited("pair", End=5e-6))
+        checkpoint = self.directory / "output/checkpoint.h5"
+        saved = checkpoint.read_bytes()
+        for size, name in ((200, "moments.csv"), (len(saved) // 2, "checkpoint.h5")):
+            self.assert_refused(
+                [checkpoint, "--end", 1e-5, "--output", size],
+                name,
+                program="LANDAU_CORE",
+                prepare=lambda size=size: limit_files(size),
+            )
+            self.assertFalse((self.directory / f"{size}/checkpoint.h5").exists())
+        self.assertEqual(checkpoint.read_bytes(), saved)
 
     def test_help(self) -> None:
         self.assertIn("--prepare", self.succeed("--help"))

@@ -2,6 +2,7 @@
 
 #include <support/cases.h>
 #include <support/measures.h>
+#include <support/refusal.h>
 
 #include <landau/physics/diagnostics.h>
 #include <landau/physics/terms.h>
@@ -59,6 +60,32 @@ TEST_F(Electrons, StayPutAmongBackgroundsOfTheirTemperature)
               batch = initial_batch(op, {{density, 1000, 1000}});
   stepper.advance(batch, 1e-3).require_converged();
   EXPECT_LT(mass_norm_error(op, batch.f, start.f), 1e-10);
+}
+
+TEST_F(Electrons, NeedFewIterationsAmongStrongBackgrounds)
+{
+  op.add_term(make_background(op.plasma(), {deuteron_mass, 10, density}));
+  op.add_term(make_background(op.plasma(), {electron_mass, -1, 10 * density, 1000}));
+  const StepReport report = stepper.advance(initial_batch(op, {{density, 1100, 900}}), 1e-5);
+  EXPECT_EQ(report.n_solved_by(Rung::anderson), 1);
+  EXPECT_LT(report.vertices[0].n_evaluations, 16);
+}
+
+TEST(Terms, RefuseVerticesThatTheyHaveNoDataFor)
+{
+  const Plasma plasma = electrons_on(5.5 * thermal_speed(1000), "graded_q3_l2");
+  const PerVertex two = to_device("Landau::test", std::vector(2, 1.));
+  const Bump bump = {1, thermal_speed(1000), thermal_speed(1000)};
+  for (const auto &term : {make_background(plasma, {deuteron_mass, 1, two}),
+                           make_background(plasma, {deuteron_mass, 1, 1., two}), make_loss(0, two),
+                           make_synchrotron(two), make_source(0, {bump, bump}),
+                           make_ohms_law(0, two), make_ohms_law(0, 1., two)}) {
+    BatchOperator op(plasma);
+    op.add_term(term);
+    const Batch batch = make_batch(plasma, 3);
+    op.validate(batch.slice(0, 2));
+    EXPECT_THAT([&] { op.validate(batch.slice(2, 3)); }, is_refused_for("data for 2 vertices"));
+  }
 }
 
 TEST_F(Electrons, ExchangeWithABackgroundAsWithASpecies)

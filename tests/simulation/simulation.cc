@@ -51,6 +51,17 @@ protected:
   std::ostringstream log;
 };
 
+TEST_F(WholeRun, WritesALedgerForATermOfTheCaller)
+{
+  settings.time.end = 1e-4;
+  Simulation simulation(make_q3_case(settings), log);
+  simulation.add_term(make_loss(0, 10.));
+  simulation.run();
+  // n (1 − exp(−ν t)) = 9.9950e16
+  EXPECT_THAT(contents(directory / "ledger.csv"),
+              testing::ContainsRegex(",2,e,terms,-9.99(49|50)"));
+}
+
 TEST_F(WholeRun, MeetsTheBalancesWithAFieldAndMovingGrids)
 {
   settings.electric_field = std::vector{0., 0.5, -0.5};

@@ -108,7 +108,7 @@ struct CellLaunch
       static_assert(level == 1 || bytes <= max_shared_bytes,
                     "So many FEEvaluation objects do not fit into a GPU's shared memory.");
       Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<round_up(block_size, 32)>> policy(
-          (end - begin) / cells_per_block, block_size);
+          execution_space(), (end - begin) / cells_per_block, block_size);
       policy.set_scratch_size(level, Kokkos::PerTeam(bytes));
       Kokkos::parallel_for(label,
                            Kokkos::Experimental::require(

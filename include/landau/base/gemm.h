@@ -18,6 +18,35 @@ struct DeviceMatrix
   int n_rows = 0;
   int n_columns = 0;
   DeviceView<T *> entries;
+  /// The same in single precision, or empty.
+  DeviceView<float *> rounded;
+};
+
+/// Lets products with @p matrix take Precision::single, where that is faster.
+void keep_rounded_copy(DeviceMatrix<double> &matrix);
+
+/// left × right, or left alone if right is empty.
+struct FactoredMatrix
+{
+  /// Holds the @p factors of @p matrix if there are any.
+  FactoredMatrix(const std::string &label, const HostMatrix &matrix,
+                 const std::optional<LowRankFactors> &factors)
+      : left(label, factors ? factors->left : matrix)
+  {
+    if (factors)
+      right = {label, factors->right};
+  }
+
+  /// The highest rank at which factors save a fifth of the work.
+  static int useful_rank(const HostMatrix &matrix)
+  {
+    return static_cast<int>(0.8 * matrix.n_rows() * matrix.n_columns() /
+                            (matrix.n_rows() + matrix.n_columns()));
+  }
+
+  bool is_low_rank() const { return right.n_columns > 0; }
+
+  DeviceMatrix<double> left, right;
 };
 
 /// A pointer as an entry of a view, which would take `float *` for one more dimension.
@@ -50,6 +79,9 @@ public:
   /// Columns in a chunk of multiply_chunks().
   static constexpr int chunk_width = on_gpu ? 128 : simd_width<float>;
 
+  /// The tensor cores of a GPU for science are as fast in double precision as its others in single.
+  static constexpr bool rounding_pays = !on_gpu;
+
   Gemm();
   ~Gemm();
 
@@ -61,8 +93,8 @@ public:
 
   /// With rows a_i and b_i of the two products, writes or adds a_i + b_i and sign × (a_i − b_i) to
   /// the rows of @p dst that rows[i] names, in device memory. This is always our own kernel.
-  static void multiply_butterfly(Vector dst, const ButterflyRow *rows, const BlockRow &a,
-                                 const BlockRow &b, const Columns &columns, bool add);
+  void multiply_butterfly(Vector dst, const ButterflyRow *rows, const BlockRow &a,
+                          const BlockRow &b, const Columns &columns, bool add);
 
   /// The most matrices in a BlockRow.
   static constexpr int max_blocks = 8;
@@ -73,7 +105,16 @@ public:
   void multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
                        const FloatPointer *src, int size, int n_chunks) const;
 
+  /// Of the products with a BlockRow.
+  Precision precision = Precision::full;
+
 private:
+  template <bool is_butterfly>
+  void multiply_panels(Vector dst, const ButterflyRow *rows, const BlockRow &a, const BlockRow &b,
+                       const Columns &columns, bool add);
+
+  Workspace<float> rounded_sources{"Landau::Gemm::rounded_sources"};
+  Workspace<double> column_sizes{"Landau::Gemm::column_sizes"};
   struct Library;
   std::unique_ptr<Library> library;
 };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 /// A function for host and device that is always inlined, so that small arrays stay in registers.
@@ -40,10 +41,47 @@ inline constexpr bool on_gpu = LANDAU_ON_GPU != 0;
 template <class DataType>
 using DeviceView = Kokkos::View<DataType, Kokkos::LayoutRight, MemorySpace>;
 
+/// While it lives, the kernels that this thread launches run on the caller's instance, such as a
+/// CUDA stream. Copies to and from the host still wait for all instances.
+class ExecutionScope
+{
+public:
+  explicit ExecutionScope(ExecutionSpace instance)
+      : instance(std::move(instance)), outer(std::exchange(innermost, this))
+  {
+  }
+
+  ExecutionScope(const ExecutionScope &) = delete;
+  ExecutionScope &operator=(const ExecutionScope &) = delete;
+  ~ExecutionScope() { innermost = outer; }
+
+  static ExecutionSpace current()
+  {
+    return innermost != nullptr ? innermost->instance : ExecutionSpace();
+  }
+
+private:
+  static inline thread_local const ExecutionScope *innermost = nullptr;
+  ExecutionSpace instance;
+  const ExecutionScope *outer;
+};
+
+/// Where kernels run.
+inline ExecutionSpace execution_space()
+{
+  return ExecutionScope::current();
+}
+
+/// The policy for 0 ≤ i < @p n.
+inline Kokkos::RangePolicy<ExecutionSpace, int> index_range(const int n)
+{
+  return {execution_space(), 0, n};
+}
+
 /// Threads that a kernel can use.
 inline int concurrency()
 {
-  return ExecutionSpace().concurrency(); // NOLINT(readability-static-accessed-through-instance)
+  return execution_space().concurrency(); // NOLINT(readability-static-accessed-through-instance)
 }
 
 /// An array whose entries the caller will set.
@@ -90,11 +128,10 @@ template <class Functor>
 void for_each_index(const char *label, const int n, const Functor &functor)
 {
   // Light-weight functors travel as kernel arguments, which needs no synchronization.
-  Kokkos::parallel_for(
-      label,
-      Kokkos::Experimental::require(Kokkos::RangePolicy<ExecutionSpace, int>(0, n),
-                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-      functor);
+  Kokkos::parallel_for(label,
+                       Kokkos::Experimental::require(
+                           index_range(n), Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+                       functor);
 }
 
 /// The least multiple of @p multiple that is not below @p n.

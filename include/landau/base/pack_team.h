@@ -240,7 +240,7 @@ void launch_teams(const char *label, const int n_teams, const int n_threads, con
                   const Functor &functor)
 {
   Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<max_threads, n_resident>> policy(
-      n_teams, n_threads);
+      execution_space(), n_teams, n_threads);
   policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(double) * n_scratch));
   Kokkos::parallel_for(
       label,

@@ -34,6 +34,14 @@ struct Rows
 using Vector = Rows<double>;
 using ConstVector = Rows<const double>;
 
+/// Of a product that may be a little wrong, such as that with a small change.
+enum class Precision
+{
+  full,
+  /// At least that of `float`.
+  single
+};
+
 /// The columns of a tile that are in use.
 struct Columns
 {
@@ -46,7 +54,8 @@ struct Columns
   static Columns for_vertices(const int n_vertices)
   {
     const int count = round_up(n_vertices, pack_width);
-    return {count, count, n_vertices};
+    // With an odd number of cache lines from row to row, a column uses all sets of a CPU's cache.
+    return {count, !on_gpu && count % 16 == 0 ? count + 8 : count, n_vertices};
   }
 };
 

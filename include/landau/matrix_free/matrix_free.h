@@ -27,7 +27,7 @@ struct LocalVectors
     return vector.data();
   }
 
-  void set_zero(VectorType &vector) const { Kokkos::deep_copy(ExecutionSpace(), vector, 0); }
+  void set_zero(VectorType &vector) const { Kokkos::deep_copy(execution_space(), vector, 0); }
 
   /// Adds the ghost entries to their owners.
   void compress(VectorType &) const {}

@@ -100,7 +100,7 @@ public:
       matrix = SparseMatrix<value_type>(
           CsrPattern::from_groups(n_dofs, data().cells().storage.unknowns_of_lanes()));
     require(matrix.pattern.n_rows() == n_dofs, "The matrix has the pattern of another space.");
-    Kokkos::deep_copy(ExecutionSpace(), matrix.values, 0);
+    Kokkos::deep_copy(execution_space(), matrix.values, 0);
     collect(SparseCollector<value_type>{matrix});
     collect_constrained(SparseCollector<value_type>{matrix});
   }

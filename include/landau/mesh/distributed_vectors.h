@@ -47,7 +47,7 @@ public:
   }
 
   void set_zero(VectorType &vector) const { vector = 0; }
-  void set_zero(View &vector) const { Kokkos::deep_copy(ExecutionSpace(), vector, 0); }
+  void set_zero(View &vector) const { Kokkos::deep_copy(execution_space(), vector, 0); }
 
   void compress(VectorType &vector) const
   {

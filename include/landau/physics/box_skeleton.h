@@ -24,6 +24,7 @@ public:
   HostMatrix coefficients(std::span<const Velocity> positions) const;
 
   std::vector<Velocity> points;
+  double tolerance;
 
 private:
   int dim;

@@ -25,12 +25,6 @@ public:
 
   void add_to(PerPart<IntegralSum> &sums, const PerPart<ConstVector> &sources) const override;
 
-  /// left × right, or left alone if right is empty.
-  struct Factors
-  {
-    DeviceMatrix<double> left, right;
-  };
-
   /// An index and its images. Bit b of an image's number says whether mirror b was applied.
   struct Orbit
   {
@@ -44,7 +38,7 @@ private:
   void add_part(IntegralSum &sum, int part, ConstVector src) const;
 
   /// For each class.
-  PerPart<std::vector<Factors>> tables;
+  PerPart<std::vector<FactoredMatrix>> tables;
   DeviceView<Orbit *> dof_orbits, point_orbits;
   /// For each component, a bit for each mirror in which it changes sign.
   PerPart<std::vector<int>> parities;

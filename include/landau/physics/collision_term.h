@@ -16,20 +16,24 @@ namespace Landau
 ///
 /// The species of a grid are summed with the weights Z_b² lnΛ_ab before their integral is taken.
 /// What remains of Γ_ab depends on a alone and stays a factor.
-class CollisionTerm : public Term
+class CollisionTerm
 {
 public:
   /// Finds or builds the integrals for the ratios of scales that @p levels give.
   void select_integrals(const Discretization &discretization, std::span<const int> levels);
 
-  void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,
-                              const Tile &tile) override;
+  /// Once a step, before any coefficients.
+  void begin_step(const Discretization &discretization, const Tile &tile);
 
+  /// The integrals of @p f. They are linear, so those of a direction are their derivative.
   void add_coefficients(Coefficients &sum, const Discretization &discretization, const Tile &tile,
-                        ConstVector f) override;
+                        ConstVector f, Precision precision = Precision::full);
 
-  void add_linearization(Coefficients &sum, const Discretization &discretization, const Tile &tile,
-                         ConstVector f, ConstVector direction) override;
+  /// The same for the iterates of a solve. With Precision::single it adds the integrals of the
+  /// change since the last call to those that @p sum has kept, so the error is relative to that
+  /// change.
+  void follow_iterate(Coefficients &sum, const Discretization &discretization, const Tile &tile,
+                      ConstVector f, Precision precision);
 
   /// The integrals for the balance on @p maxwellians: D as usual, and the usual K less the one with
   /// −m_b (v − u_b) M_b / T_b in place of ∇M_b.
@@ -46,7 +50,12 @@ private:
 
   /// At the points of @p target.
   void integrate(const PerPart<Request> &requests, const Discretization &discretization,
-                 const SpeciesLayout &target, const Columns &columns);
+                 const SpeciesLayout &target, const Columns &columns,
+                 const IntegralSum::Mode &mode = {});
+
+  /// At the points of all species.
+  void integrate_all(Vector integrals, const Discretization &discretization, ConstVector f,
+                     const Columns &columns, const IntegralSum::Mode &mode);
 
   /// A table if that fits, and else a TreeSum.
   std::unique_ptr<CollisionIntegral> make_integral(const Plasma &plasma,
@@ -64,6 +73,7 @@ private:
   /// Rows [species][D, K], and [species a][D, K][species b].
   Vector factors, weights;
   Workspace<double> strengths{"Landau::CollisionTerm::strengths"};
+  Workspace<double> iterates{"Landau::CollisionTerm::iterates"};
   Workspace<double> sources{"Landau::CollisionTerm::sources"};
   Workspace<double> balance_work{"Landau::CollisionTerm::balance_work"};
 };

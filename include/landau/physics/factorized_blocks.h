@@ -11,6 +11,7 @@ class FactorizedBlocks
 public:
   FactorizedBlocks(const Discretization &discretization, std::shared_ptr<DirectSolver> solver);
 
+  /// The factors stay if the blocks are the same, as in equal steps of a linear equation.
   void reinit(const SpeciesBlocks &blocks, const Columns &columns);
 
   /// If some block is singular, all of dst is NaN, and the ladder goes on to its next solver.
@@ -22,6 +23,7 @@ private:
   int n_rows, n_vertices = 0;
   bool is_singular = false;
   SparseMatrix<double> matrix;
+  DeviceView<double *> coefficients;
   Workspace<double> work{"Landau::FactorizedBlocks::work"};
 };
 } // namespace Landau

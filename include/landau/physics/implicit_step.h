@@ -19,7 +19,8 @@ public:
   void reinit(ConstVector old_state, Rung rung);
 
   Blocks blocks() const override { return equation.discretization.blocks; }
-  void compute_residual(Vector r, ConstVector x, const Columns &columns) override;
+  void compute_residual(Vector r, ConstVector x, const Columns &columns,
+                        Precision precision) override;
   void estimate_correction(Vector z, ConstVector r, ConstVector x, const Columns &columns) override;
   void restore_invariants(Vector z, ConstVector x, const Columns &columns) override;
   void apply_jacobian(Vector dst, ConstVector src, ConstVector x, const Columns &columns) override;
@@ -38,7 +39,8 @@ private:
   SpeciesBlocks species_blocks;
   BatchSolver block_solver;
   std::optional<FactorizedBlocks> factorized_blocks;
-  bool is_factorized = false;
+  /// Whether the species blocks are those of some iterate of this problem.
+  bool has_blocks = false;
 
   double fraction = 1;
   Vector old_state, rhs, moments, guess_thermal;

@@ -11,9 +11,16 @@ namespace Landau
 class IntegralSum
 {
 public:
+  struct Mode
+  {
+    Precision precision = Precision::full;
+    /// Whether the sum starts from what the result holds.
+    bool adds = false;
+  };
+
   /// Begins a sum of @p n_rows rows that finish() writes to @p dst. The sources have @p
   /// n_source_rows rows in all.
-  void start(Vector dst, int n_rows, int n_source_rows, const Columns &columns);
+  void start(Vector dst, int n_rows, int n_source_rows, const Columns &columns, const Mode &mode);
   void finish();
 
   const Columns &columns() const { return current_columns; }

@@ -15,6 +15,9 @@ public:
 
   void add_term(const std::shared_ptr<Term> &term);
 
+  /// The terms have data for the vertices below this number.
+  int n_known_vertices() const;
+
   /// Builds the collision integrals for @p levels ahead of their first use.
   void prepare(std::span<const int> levels);
 
@@ -25,9 +28,9 @@ public:
   void begin_step();
 
   /// Takes the coefficients at @p f, and sets dst = start + mass_factor × M f + step_factor × step
-  /// × (A(f) f − S).
+  /// × (A(f) f − S). The @p precision is that of the change since the last call.
   void evaluate(Vector dst, const ScaledVector &start, double mass_factor, double step_factor,
-                ConstVector f, const Columns &columns);
+                ConstVector f, const Columns &columns, Precision precision = Precision::full);
 
   /// Starts a step of @p vertices, and takes the coefficients at @p f.
   void linearize(const Tile &vertices, ConstVector f);
@@ -42,7 +45,7 @@ public:
   /// dst = the derivative of form × f in the direction @p src, where @p form is a weak_form() at @p
   /// f.
   void apply_jacobian(Vector dst, const WeakForm &form, ConstVector src, ConstVector f,
-                      const Columns &columns);
+                      const Columns &columns, Precision precision = Precision::full);
 
   /// step × the weak source that makes each species' Maxwellian exact, with the constant part of
   /// linearized collisions. It may be null.
@@ -68,7 +71,8 @@ private:
   Tile running_tile(const Columns &columns) const;
   bool is_linearized() const { return discretization.plasma.collisions == Collisions::linearized; }
 
-  void update_coefficients(ConstVector f, const Columns &columns);
+  void update_coefficients(ConstVector f, const Columns &columns,
+                           Precision precision = Precision::full);
 
   /// dst += step_factor × step × the collisions of @p f with @p partners.
   void add_collisions(Vector dst, double step_factor, ConstVector f, ConstVector partners,
@@ -94,6 +98,7 @@ private:
   Vector maxwellians, balance, pointwise_balance;
   Workspace<double> share_storage{"Landau::KineticEquation::shares"};
   Workspace<double> moment_storage{"Landau::KineticEquation::moments"};
+  Workspace<double> background_storage{"Landau::KineticEquation::backgrounds"};
   Workspace<double> state{"Landau::KineticEquation::state"};
   Workspace<double> balance_storage{"Landau::KineticEquation::balance"};
 };

@@ -93,6 +93,9 @@ struct Plasma
   int first_unknown(int a) const;
   int n_unknowns() const { return first_unknown(n_species()); }
 
+  /// Throws an Error unless there is a species @p a.
+  void require_species(int a) const;
+
   /// Throws an Error that names the first thing wrong, such as a space that does not hold v².
   void validate() const;
 };

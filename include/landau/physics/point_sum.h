@@ -1,8 +1,7 @@
 #pragma once
 
-#include <landau/base/rows.h>
 #include <landau/base/work_share.h>
-#include <landau/physics/point_tree.h>
+#include <landau/physics/node_table.h>
 
 namespace Landau
 {
@@ -13,13 +12,11 @@ namespace Landau
 /// Distant boxes act through their skeletons, so one kernel that evaluates U afresh does near and
 /// far pairs alike. Without one it is the sum over all pairs.
 ///
-/// On a CPU, pairs of boxes that are translates of each other share one evaluation of U.
+/// On a CPU, pairs of boxes that differ only in place and size share one evaluation of U, and
+/// the most frequent ones keep it as a NodeTable.
 class PointSum
 {
 public:
-  /// The numbers of one site and one vertex: a, then b; and the sums with a, then those with b.
-  static constexpr int n_inputs = 4, n_outputs = 9, first_drag = 6;
-
   /// The weights of the points are not used.
   PointSum(const Interaction &interaction, const PointCloud &target_cloud,
            const PointCloud &source_cloud, const BoxSkeleton *skeleton, WorkShare share = {});
@@ -27,7 +24,7 @@ public:
   /// How many vertices one call of sum() should take.
   int group_size() const;
 
-  /// Room for the inputs of @p n_vertices vertices, as [vertex][site][input].
+  /// Zeros for the inputs of @p n_vertices vertices, as [vertex][site][input].
   double *inputs(int n_vertices) const;
 
   /// The outputs, as [vertex][site][output], for the inputs at the sites of the points.
@@ -68,12 +65,6 @@ public:
     int begin, end;
   };
 
-  /// The first sites of a target node and a source node.
-  struct NodePair
-  {
-    int target, source;
-  };
-
   /// Some of the node_pairs, with the same values of U.
   struct Group
   {
@@ -81,14 +72,22 @@ public:
   };
 
 private:
+  /// These deal their work out among the ranks.
+  void plan_repeated_pairs(const PointTree &target_tree, const PointTree &source_tree,
+                           std::vector<NodePairs> repeated, const BoxSkeleton *skeleton);
+  void plan_single_pairs(const PointTree &target_tree, const PointTree &source_tree,
+                         const std::vector<std::vector<int>> &lists);
+
   Interaction interaction;
   WorkShare share;
   DeviceView<Task *> tasks;
   DeviceView<Range *> ranges;
   DeviceView<NodePair *> node_pairs;
   std::vector<Group> groups;
+  std::vector<std::pair<Group, NodeTable>> tables;
   double pair_count = 0;
   mutable Workspace<double> input_storage{"Landau::PointSum::inputs"},
-      output_storage{"Landau::PointSum::outputs"};
+      output_storage{"Landau::PointSum::outputs"}, table_work{"Landau::PointSum::table_work"};
+  mutable Gemm gemm;
 };
 } // namespace Landau

@@ -21,7 +21,9 @@ struct PointTree
   {
     int first_site, n_sites;
     int parent, first_child, n_children;
-    /// The start in #transfers of the matrix (parent's site, own site).
+    /// The start in #transfers of the matrix (parent's site, own site), which its transpose
+    /// follows.
+    /// Their rows are padded to whole Packs.
     std::size_t transfer;
     /// Of its box, or for a leaf of its points.
     Velocity low, high;
@@ -50,11 +52,17 @@ struct PointTree
 std::vector<std::vector<int>> pair_nodes(const PointTree &targets, const PointTree &sources,
                                          double smoothed_distance);
 
-/// As (target node, source node).
-using NodePairs = std::vector<std::pair<int, int>>;
+/// Two nodes, and a length that is in proportion to their size.
+struct ScaledPair
+{
+  int target, source;
+  double size;
+};
 
-/// Takes out of such @p lists the groups of pairs that are translates of each other, and so have
-/// the same values of U. In 2V only shifts along z count.
+using NodePairs = std::vector<ScaledPair>;
+
+/// Takes out of such @p lists the groups of pairs that are alike but for their place and size, and
+/// so have the same values of U but for a factor. In 2V only shifts along z count.
 std::vector<NodePairs> extract_repeated_pairs(int dim, const PointTree &targets,
                                               const PointTree &sources,
                                               std::vector<std::vector<int>> &lists);

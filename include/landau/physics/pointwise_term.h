@@ -65,10 +65,10 @@ public:
     for (int a = 0; a < discretization.data.n_species; ++a) {
       const SpeciesLayout species = discretization.species[a];
       for_each_index(
-          "Landau::PointwiseTerm::add", species.n_points * tile.columns.count,
+          "Landau::PointwiseTerm::add", species.n_points * tile.columns.n_vertices,
           KOKKOS_LAMBDA(const int index) {
-            const int q = species.first_point + index / tile.columns.count;
-            const int vertex = index % tile.columns.count;
+            const int q = species.first_point + index / tile.columns.n_vertices;
+            const int vertex = index % tile.columns.n_vertices;
             const ConstVector thermal = tile.thermal.from(Thermal::n_rows * a);
             const double s = tile.scales(species.grid, vertex);
             const Velocity v = data.points[q].v, velocity = data.velocities[q];
@@ -109,6 +109,11 @@ public:
             }
             rows(place.loss, vertex) += c.loss_rate;
             rows(place.source, vertex) += c.source * s * s * s;
+            // Idle columns repeat the last vertex.
+            for (int idle = vertex + 1;
+                 vertex + 1 == tile.columns.n_vertices && idle < tile.columns.count; ++idle)
+              for (int k = 0; k < place.n_rows; ++k)
+                rows(k, idle) = rows(k, vertex);
           });
     }
   }

@@ -6,8 +6,8 @@ namespace Landau
 {
 /// The Beliaev-Budker kernel between the points of two grids, on the host:
 ///
-///     U = r² (w² I − u u − u'u' + r (u u' + u'u)) / (γ γ' w³),  r = γ γ' − u·u'/c²,  w = c √(r² −
-///     1).
+///     U = r² (w² I − u u − u'u' + r (u u' + u'u)) / (γ γ' w³),
+///     r = γ γ' − u·u'/c²,   w = c √(r² − 1).
 ///
 /// It is neither homogeneous nor invariant under translation. A point enters with the u that
 /// belongs to its GridQuadrature::velocities(), and smoothing goes by the invariant distance w.

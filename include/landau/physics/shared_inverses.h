@@ -18,7 +18,7 @@ public:
   explicit SharedInverses(const Discretization &discretization);
 
   /// Whether all meshes are small enough for dense inverses, and the kernel is the model's.
-  static bool is_affordable(const Discretization &discretization);
+  static bool is_affordable(const Plasma &plasma);
 
   void reinit(const Tile &tile, ConstVector acceleration);
 

@@ -33,7 +33,10 @@ class SpeciesBlocks
 public:
   explicit SpeciesBlocks(const KineticEquation &equation) : equation(equation) {}
 
-  void reinit(const WeakForm &form, const Columns &columns);
+  void reinit(const WeakForm &form, const Columns &columns, bool keep_diagonal = false);
+
+  /// Whether the coefficients are those in @p copy, which then gets them.
+  bool exchange_copy(DeviceView<double *> &copy) const;
 
   /// dst = blocks × src, in vectors that hold the tile at @p address.
   void multiply(BatchSolver &solver, const TileAddress &address, const DeviceView<double *> &dst,

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <landau/physics/background.h>
 #include <landau/physics/coefficients.h>
 #include <landau/physics/tile.h>
+
+#include <limits>
+#include <optional>
 
 namespace Landau
 {
@@ -34,5 +38,18 @@ public:
                                  ConstVector /*f*/, ConstVector /*direction*/)
   {
   }
+
+  /// Has vertices refused for which @p values has no entry.
+  void reads(const PerVertex &values)
+  {
+    if (values.values.size() > 0)
+      n_vertices = std::min(n_vertices, values.values.extent_int(0));
+  }
+
+  /// It has data for the vertices below this number.
+  int n_vertices = std::numeric_limits<int>::max();
+
+  /// The particles whose collisions it stands for, so that preconditioners can model them.
+  std::optional<Background> background;
 };
 } // namespace Landau

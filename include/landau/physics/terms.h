@@ -1,7 +1,7 @@
 #pragma once
 
+#include <landau/physics/background.h>
 #include <landau/physics/bump.h>
-#include <landau/physics/per_vertex.h>
 
 #include <memory>
 
@@ -12,15 +12,6 @@
 namespace Landau
 {
 class Term;
-
-/// Particles at rest that all species collide with, and that stay as they are.
-struct Background
-{
-  double mass, charge;
-  PerVertex density;
-  /// Of their Maxwellian. With 0 they are infinitely heavy, and only scatter.
-  PerVertex temperature = {};
-};
 
 /// In a relativistic plasma the Maxwellian must be cold: the error is of the order T/mc².
 std::shared_ptr<Term> make_background(const Plasma &plasma, const Background &background);

@@ -33,6 +33,11 @@ struct Tile
   /// Batch::level of one of the vertices, on the host.
   std::span<const int> levels;
 
+  /// For each Term::background, the rows of Background::weight() for each species, and then one of
+  /// its variance().
+  ConstVector backgrounds;
+  int n_backgrounds = 0;
+
   /// Species @p a of @p data at the start of the step.
   LANDAU_INLINE Population population(const Discretization::Data &data, const int a,
                                       const int vertex) const

@@ -6,7 +6,7 @@
 
 namespace Landau
 {
-/// The integral as a PointSum, which stores no values of the kernel, for grids whose tables would
+/// The integral as a PointSum, whose memory is linear in the points, for grids whose tables would
 /// not fit. Without a skeleton it is the direct sum over all pairs of points.
 class TreeSum : public CollisionIntegral
 {

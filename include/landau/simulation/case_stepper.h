@@ -11,6 +11,9 @@ struct CaseStepper
 {
   explicit CaseStepper(const Case &setup, const SolverExtensions &available = {});
 
+  /// One of the caller's.
+  void add_term(const std::shared_ptr<Term> &term);
+
   CaseTerms terms;
   BatchStepper stepper;
   TimeIntegrator integrator;

@@ -16,7 +16,7 @@ struct CaseTerms
   std::vector<std::shared_ptr<Term>> all;
   /// Those of Settings::all_backgrounds(), with their names.
   std::vector<std::pair<std::string, std::shared_ptr<Term>>> backgrounds;
-  /// Whether one of them changes the species blocks in a way that shared inverses cannot know.
+  /// Whether one of them takes f or its blocks far from what shared inverses model.
   bool is_stiff = false;
 };
 } // namespace Landau

@@ -13,7 +13,7 @@ double maximum(const char *label, const int n, const double floor, const Functor
 {
   double result = floor;
   Kokkos::parallel_reduce(
-      label, Kokkos::RangePolicy<ExecutionSpace, int>(0, n),
+      label, index_range(n),
       KOKKOS_LAMBDA(const int i, double &largest) { largest = std::fmax(largest, functor(i)); },
       Kokkos::Max<double>(result));
   return std::fmax(result, floor);

@@ -224,6 +224,11 @@ struct Settings
     return {{transverse_field[0](vertex), transverse_field[1](vertex), electric_field(vertex)}};
   }
 
+  bool has_field() const
+  {
+    return !electric_field.is_zero() || !std::ranges::all_of(transverse_field, &Profile::is_zero);
+  }
+
   /// The first species of electrons, or −1.
   int electrons() const;
 

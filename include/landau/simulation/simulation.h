@@ -61,12 +61,23 @@ private:
   /// Sets Summary::failure unless the last step, of this @p size, found a steady state.
   void check_steadiness(double size);
 
+  /// All of one step but its output.
+  void advance(const StepControl::Step &step);
+  bool is_finished() const { return clock.time == setup.settings.time.end; }
+
+  RunOutput output(Observer *observer) const;
+  void write_results(const RunOutput &results, bool is_last);
+  void show_progress();
+
+  /// Writes the summary, with the @p first footprints of vertex 0, and throws after a failure.
+  Summary conclude(const std::vector<Footprint> &first);
+
   /// Sums or maximizes #local over the ranks.
   Summary gather_summary() const;
 
   Case setup;
   std::ostream &log;
-  Stopwatch stopwatch;
+  Stopwatch stopwatch, since_progress, since_checkpoint;
   Communicator communicator;
   VertexRange share;
 

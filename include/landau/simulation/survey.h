@@ -32,6 +32,9 @@ struct Footprint
   double tail_radius = 0;
   Totals totals = {};
 
+  /// Also of a vertex that has failed.
+  LANDAU_INLINE bool is_empty() const { return density == 0; }
+
   /// Mean v².
   LANDAU_INLINE double mean_square() const
   {

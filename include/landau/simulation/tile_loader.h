@@ -51,6 +51,9 @@ public:
   void scatter(const DeviceView<double **> &values, ConstVector rows,
                Rows<const int> status = {}) const;
 
+  /// See KineticEquation::n_known_vertices().
+  int n_known_vertices = std::numeric_limits<int>::max();
+
 private:
   const Discretization &discretization;
   DeviceView<double *> units;

@@ -55,5 +55,6 @@ private:
   BatchStepper &stepper;
   AdditionalData data;
   DeviceView<double *> storage;
+  bool starts_coarse = false;
 };
 } // namespace Landau

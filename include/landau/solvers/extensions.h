@@ -23,6 +23,10 @@ public:
 
   /// Throws an Error if the matrix is singular.
   virtual void factorize(const SparseMatrix<double> &matrix) = 0;
+
+  /// Whether it has factors, and they are of this @p matrix at some time.
+  virtual bool holds(const SparseMatrix<double> &matrix) const = 0;
+
   virtual void solve(const DeviceView<double *> &x, const DeviceView<const double *> &b) const = 0;
 };
 

@@ -27,8 +27,10 @@ public:
 
   virtual Blocks blocks() const = 0;
 
-  /// Also makes @p x the point of linearization for the calls below.
-  virtual void compute_residual(Vector r, ConstVector x, const Columns &columns) = 0;
+  /// Also makes @p x the point of linearization for the calls below. The @p precision is that of
+  /// the change since the last call.
+  virtual void compute_residual(Vector r, ConstVector x, const Columns &columns,
+                                Precision precision) = 0;
 
   /// A cheap, fixed and linear z ≈ J⁻¹ r, such that x − z satisfies the invariants.
   virtual void estimate_correction(Vector z, ConstVector r, ConstVector x,
@@ -37,6 +39,7 @@ public:
   /// Changes @p z slightly so that x − z satisfies the invariants.
   virtual void restore_invariants(Vector z, ConstVector x, const Columns &columns) = 0;
 
+  /// Precision::single is enough.
   virtual void apply_jacobian(Vector dst, ConstVector src, ConstVector x,
                               const Columns &columns) = 0;
 

@@ -10,28 +10,19 @@ struct BackgroundCollisions
 {
   KOKKOS_FUNCTION PointCoefficients operator()(const PhasePoint &p) const
   {
-    const double temperature = background.temperature(p.vertex),
-                 energy = temperature * Constants::electron_volt;
-    const Population partner = {background.mass, background.charge, background.density(p.vertex),
-                                energy > 0 ? temperature : p.temperature};
-    const double logarithm =
-        given_logarithm > 0
-            ? given_logarithm
-            : nrl_coulomb_logarithm({p.mass, p.charge, p.density, p.temperature}, partner);
-    const double charges = p.charge * partner.charge / p.mass;
+    const double variance = background.variance(p.vertex);
     const double strength =
-        Constants::coulomb_strength * charges * charges * logarithm * partner.density;
-
+        Constants::coulomb_strength * p.charge * p.charge / (p.mass * p.mass) *
+        background.weight({p.mass, p.charge, p.density, p.temperature}, p.vertex, given_logarithm);
     const double r = p.velocity[0], phi = p.velocity[1], z = p.velocity[2],
                  square = p.velocity.norm_square();
     if (!(square > 0))
       return {};
-    const Diffusion unit = energy > 0
-                               ? maxwellian_diffusion(std::sqrt(square), energy / partner.mass)
-                               : Diffusion{0, 1 / std::sqrt(square)};
+    const Diffusion unit = variance > 0 ? maxwellian_diffusion(std::sqrt(square), variance)
+                                        : Diffusion{0, 1 / std::sqrt(square)};
     const double along = strength * unit.along, across = strength * unit.across;
     // K = −(m/T) D v leaves a Maxwellian of this temperature alone.
-    const double friction = energy > 0 ? along * p.mass / energy : 0;
+    const double friction = variance > 0 ? along * p.mass / (background.mass * variance) : 0;
     return {.diffusion_rr = (along * r * r + across * (phi * phi + z * z)) / square,
             .diffusion_rz = (along - across) * r * z / square,
             .diffusion_zz = (along * z * z + across * (r * r + phi * phi)) / square,
@@ -50,6 +41,11 @@ struct BackgroundCollisions
 
 std::shared_ptr<Term> make_background(const Plasma &plasma, const Background &background)
 {
-  return make_term(BackgroundCollisions{background, plasma.coulomb_logarithm.value_or(0)});
+  std::shared_ptr<Term> term =
+      make_term(BackgroundCollisions{background, plasma.coulomb_logarithm.value_or(0)});
+  term->reads(background.density);
+  term->reads(background.temperature);
+  term->background = background;
+  return term;
 }
 } // namespace Landau

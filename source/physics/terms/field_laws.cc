@@ -38,6 +38,8 @@ public:
               const PerVertex &background_ions)
       : electrons(electrons), current_density(current_density), background_ions(background_ions)
   {
+    reads(current_density);
+    reads(background_ions);
   }
 
   /// σ over 4π ε0² T^1.5/(Z √m e² lnΛ): the polynomial in 1/(1 + Z) through Braams and Karney's

@@ -44,7 +44,9 @@ struct Outflow
 
 std::shared_ptr<Term> make_loss(const int species, const PerVertex &rate)
 {
-  return make_term(Loss{species, rate});
+  std::shared_ptr<Term> term = make_term(Loss{species, rate});
+  term->reads(rate);
+  return term;
 }
 
 std::shared_ptr<Term> make_outflow(const int species, const double speed)

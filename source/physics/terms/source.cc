@@ -12,6 +12,8 @@ public:
       : species(species), bumps(to_device("Landau::SourceTerm::bumps", bumps)), start(start),
         stop(stop)
   {
+    if (bumps.size() > 1)
+      n_vertices = static_cast<int>(bumps.size());
   }
 
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,

@@ -16,7 +16,7 @@ struct Synchrotron
     const double charge = p.charge * Constants::elementary_charge, momentum = p.mass * c;
     const double strength = charge * charge * magnetic_field(p.vertex) / momentum;
     const double across = p.v_perpendicular * p.v_perpendicular / (c * c);
-    const double gamma = std::sqrt(1 + across + p.v_parallel * p.v_parallel / (c * c));
+    const double gamma = lorentz_factor({{p.v_perpendicular, 0, p.v_parallel}}, 1 / (c * c));
     const double rate = strength * strength /
                         (6 * Constants::pi * Constants::vacuum_permittivity * momentum * gamma);
     return {.drag_r = -rate * p.v_perpendicular * (1 + across),
@@ -29,6 +29,8 @@ struct Synchrotron
 
 std::shared_ptr<Term> make_synchrotron(const PerVertex &magnetic_field)
 {
-  return make_term(Synchrotron{magnetic_field});
+  std::shared_ptr<Term> term = make_term(Synchrotron{magnetic_field});
+  term->reads(magnetic_field);
+  return term;
 }
 } // namespace Landau
