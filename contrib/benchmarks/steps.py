@@ -1,0 +1,96 @@
+"""Time steps of the reference cases, beside PETSc."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from validation.program import SOURCE
+
+from benchmarks.measuring import Missing, Programs, Table, digits, figures
+
+CASES = ("pair", "tungsten")
+VARIANTS: dict[str, dict[str, Any]] = {
+    "Wide batch": {"wide": True},
+    "With corrections": {"corrections": True},
+    "With the formulary's logarithms": {"formulary_logarithms": True},
+    "Steps 100 times as long": {"step_factor": 100, "repeats": 1},
+    "Newton-Krylov forced": {"newton": True, "repeats": 1},
+}
+TUNED = "-snes_type anderson -snes_npc_side right -npc_snes_type ksponly"
+TUNED += " -dm_landau_use_mataxpy_mass"
+BY_LU = f"{TUNED} -npc_ksp_type preonly -npc_pc_type lu -case_repeats 3"
+BY_KRYLOV = f"{TUNED} -npc_ksp_type tfqmr -npc_pc_type jacobi -npc_ksp_rtol 1e-8 -case_repeats 1"
+
+
+def petsc_rate(driver: Path, case: str, options: str) -> float:
+    """Vertex-steps per second of PETSc's fastest history."""
+    path = SOURCE / "cases" / f"{case}.json"
+    script = SOURCE / "contrib" / "peer" / "run_case.py"
+    runs = figures(sys.executable, script, driver, path, *options.split())["runs"]
+    return float(json.loads(path.read_text())["steps"] / min(run["wall"] for run in runs))
+
+
+def steps(programs: Programs) -> Table:
+    def row(name: str, **options: object) -> list[str]:
+        runs = [programs.bench("stepping", case=case, **options) for case in CASES]
+        return [name, *(f"{digits(run['rate'])} ({run['evaluations']:.1f})" for run in runs)]
+
+    yield ["Vertex-steps/s (evaluations a step)", *(f"`{case}`" for case in CASES)]
+    peers = [petsc_rate(programs.peer("petsc_landau"), case, BY_LU) for case in CASES]
+    yield ["PETSc, tuned", *map(digits, peers)]
+    for count in (1, 4, 16, 64, 256):
+        yield (cells := row(f"Narrow batch of {count}", vertices=count))
+    rates = [float(cell.split()[0].replace(",", "")) for cell in cells[1:]]
+    yield ["That over PETSc", *(f"{digits(a / b)} ×" for a, b in zip(rates, peers, strict=True))]
+    for name, variant in VARIANTS.items():
+        yield row(name, vertices=128, **variant)
+    yield ["DGEMM, GFLOP/s", digits(programs.bench("dgemm")["gflops"]), ""]
+
+
+def cube(programs: Programs) -> Table:
+    yield ["`cube`", "Vertex-steps/s", "Over PETSc", "Set-up, s", "Peak memory, MB"]
+    peer = petsc_rate(programs.peer("petsc_landau3"), "cube", BY_KRYLOV)
+    yield ["PETSc, tuned", digits(peer), "", "", ""]
+    for count in (1, 32):
+        run = programs.bench("stepping", case="cube", vertices=count, repeats=1)
+        yield [
+            f"Batch of {count}",
+            digits(run["rate"]),
+            f"{digits(run['rate'] / peer)} ×",
+            digits(run["setup_seconds"]),
+            digits(run["peak_host_kilobytes"] / 1e3),
+        ]
+
+
+def threads(programs: Programs) -> Table:
+    if not programs.openmp:
+        raise Missing("there is no --openmp")
+
+    def rate(case: str, count: int) -> float:
+        options = json.dumps({"case": case, "vertices": 128 * count})
+        command = ["env", f"OMP_NUM_THREADS={count}", "OMP_PROC_BIND=spread"]
+        return float(figures(*command, f"{programs.openmp}/bench-stepping", options)["rate"])
+
+    yield ["OpenMP threads", *(f"Efficiency, `{case}`" for case in CASES)]
+    alone = {case: rate(case, 1) for case in CASES}
+    for count in (2**k for k in range(1, len(os.sched_getaffinity(0)).bit_length())):
+        yield [f"{count}", *(f"{rate(case, count) / alone[case] / count:.0%}" for case in CASES)]
+
+
+def draw(rows: list[list[str]], path: Path) -> None:
+    """The narrow batches of steps(), over PETSc."""
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots(figsize=(6, 3.2), layout="constrained")
+    narrow = [row for row in rows if row[0].startswith("Narrow")]
+    sizes = [int(row[0].split()[-1]) for row in narrow]
+    for column, label in enumerate(("electrons and deuterium", "with tungsten, 10 species"), 1):
+        peer, *ours = (float(row[column].split()[0].replace(",", "")) for row in [rows[1], *narrow])
+        axes.plot(sizes, [rate / peer for rate in ours], "o-", label=label)
+    axes.set(xscale="log", xlabel="Vertices in the batch", ylabel="Speed over tuned PETSc", ylim=0)
+    axes.set_xticks(sizes, map(str, sizes))
+    axes.minorticks_off()
+    axes.legend(title="Implicit steps on one core")
+    figure.savefig(path, dpi=90)
