@@ -8,6 +8,7 @@
 #include <landau/simulation/checkpoint.h>
 #include <landau/simulation/command_line.h>
 #include <landau/simulation/grid_choice.h>
+#include <landau/simulation/hdf5_file.h>
 #include <landau/trilinos/solvers.h>
 
 #include <deal.II/base/mpi.h>
@@ -107,7 +108,8 @@ void run_program(const int argc, char **argv, const Stopwatch &stopwatch)
 int main(int argc, char **argv)
 {
   const Stopwatch stopwatch;
-  skip_mpi_daemon();
+  skip_hdf5_cleanup();
+ skip_mpi_daemon();
   // deal.II also starts PETSc, which would read our options as its own.
   int n_arguments = 1;
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(n_arguments, argv, 1);

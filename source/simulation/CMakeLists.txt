@@ -4,7 +4,7 @@ target_sources(landau_core PRIVATE
   grid_ladder.cc grid_transfer.cc hdf5_file.cc initial_state.cc linearization.cc mesh_adaptation.cc
   mesh_file.cc output_directory.cc parse_number.cc point_values.cc result_tables.cc run_output.cc
   settings.cc settings_file.cc simulation.cc step_control.cc summary.cc survey.cc tile_loader.cc
-  time_integrator.cc c_interface.cc case_stepper.cc collider.cc host_transfer.cc plausibility.cc)
+  time_integrator.cc wide_cells.cc c_interface.cc case_stepper.cc collider.cc host_transfer.cc plausibility.cc)
 
 add_executable(landau-core landau_core_main.cc)
 target_link_libraries(landau-core PRIVATE Landau::core)

@@ -2,6 +2,7 @@
 #include <landau/simulation/cell_errors.h>
 #include <landau/simulation/grid_choice.h>
 #include <landau/simulation/initial_state.h>
+#include <landau/simulation/wide_cells.h>
 
 namespace Landau
 {
@@ -74,7 +75,7 @@ std::vector<CellErrors> CaseMeshes::estimate_initial_errors() const
           survey.measure(footprints, batch);
           for (int g = 0; g < plasma.n_grids(); ++g) {
             // Until the nodes see every bump, the interpolant says nothing.
-            const std::vector<bool> is_wide = find_wide_cells(setup, g, batch, true);
+            const std::vector<bool> is_wide = find_wide_cells(setup, g, batch, CellDemand::positive);
             const bool is_seen = std::ranges::count(is_wide, true) == 0;
             const std::vector<double> found = estimate_cell_errors(plasma, g, batch, footprints);
             for (std::size_t cell = 0; cell < found.size(); ++cell)

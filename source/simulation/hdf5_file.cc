@@ -340,4 +340,11 @@ void Hdf5File::close()
   const Task task("close", "the HDF5 file " + file_path.string());
   task.check(H5Fclose(std::exchange(file, H5I_INVALID_HID)));
 }
+
+void skip_hdf5_cleanup()
+{
+  H5dont_atexit();
+  // Opened after MPI, it would also clean up when MPI ends.
+  H5open();
+}
 } // namespace Landau

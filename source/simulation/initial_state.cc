@@ -6,18 +6,6 @@ namespace Landau
 {
 namespace
 {
-/// Standard deviations in a cell, up to which its nodes see a bump.
-constexpr double widest_cell = 3;
-
-/// Cells span at most so many standard deviations of a bump, or this share of their distance from
-/// its crest, to keep it positive as it widens. The default mesh does as much for a Maxwellian.
-constexpr double widest_flank_cell = 1.55, widest_front_cell = 0.8, flank_grading = 0.45;
-
-/// A tail that flows out is too faint for the error indicator. Its cells span at most so many
-/// standard deviations of the bulk, or this share of their speed; less in the shell that absorbs
-/// it.
-constexpr double widest_tail_cell = 1, tail_grading = 0.2, shell_grading = 0.1;
-
 std::vector<BiMaxwellian> states_of(const Case &setup, const Batch &batch)
 {
   return setup.settings.initial_states(
@@ -175,54 +163,5 @@ void fill_initial_state(const Case &setup, BatchOperator &batch_operator, const 
       states[i].density = density;
     }
   batch_operator.match_moments(batch, states);
-}
-
-bool has_sharp_front(const Case &setup, const SpeciesSettings &species)
-{
-  return !species.sources.empty() && setup.plasma.collisions == Collisions::test_particle &&
-         setup.plasma.dimension() == 2;
-}
-
-std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch &batch,
-                                  const bool with_flanks)
-{
-  const MeshTables &mesh = setup.plasma.grids[grid].mesh;
-  const std::vector<double> scales = batch.velocity_scales(setup.plasma, grid);
-  const double largest_cell = std::ranges::max(mesh.cell_sizes);
-  std::vector<bool> is_wide(mesh.n_cells());
-  const auto mark = [&](const double s, const double least_limit, const auto &is_too_wide) {
-    for (int cell = 0; cell < mesh.n_cells() && s * largest_cell > least_limit; ++cell) {
-      const Velocity size = s * to_velocity(mesh.dim, &mesh.cell_sizes[mesh.dim * cell]);
-      if (size[0] > least_limit &&
-          is_too_wide(s * to_velocity(mesh.dim, &mesh.cell_origins[mesh.dim * cell]) + 0.5 * size,
-                      size))
-        is_wide[cell] = true;
-    }
-  };
-  for (int a = 0; a < setup.plasma.n_species(); ++a)
-    for (int i = 0; i < batch.n_vertices() && setup.plasma.species[a].grid == grid; ++i) {
-      const SpeciesSettings &species = setup.settings.species[a];
-      const bool is_graded = with_flanks && mesh.dim == 2 &&
-                             (!species.sources.empty() || setup.plasma.is_relativistic);
-      for (const Bump &bump : species.all_bumps(batch.first_vertex + i))
-        mark(scales[i],
-             (!is_graded                        ? widest_cell
-              : has_sharp_front(setup, species) ? widest_front_cell
-                                                : widest_flank_cell) *
-                 std::min(bump.parallel_width, bump.perpendicular_width),
-             [&](const Velocity &centre, const Velocity &size) {
-               return bump.distance(centre) <
-                      (is_graded ? size[0] / flank_grading : 0.51 * size.norm());
-             });
-      if (species.outflow_speed)
-        mark(scales[i],
-             widest_tail_cell * species.bump(batch.first_vertex + i, species.mass).parallel_width,
-             [&](const Velocity &centre, const Velocity &size) {
-               const double depth = centre.norm() / *species.outflow_speed;
-               return size[0] > (depth > 1 ? shell_grading : tail_grading) * centre.norm() &&
-                      centre.norm() - size.norm() / 2 < outflow_margin * *species.outflow_speed;
-             });
-    }
-  return is_wide;
 }
 } // namespace Landau

@@ -1,6 +1,7 @@
 // The program landau-core: runs a prepared case or continues a checkpoint, without deal.II.
 
 #include <landau/simulation/command_line.h>
+#include <landau/simulation/hdf5_file.h>
 
 #include <iostream>
 
@@ -39,6 +40,7 @@ void run_program(const int argc, char **argv, const Stopwatch &stopwatch)
 int main(int argc, char **argv)
 {
   const Stopwatch stopwatch;
-  const MpiGuard mpi(argc, argv);
+  skip_hdf5_cleanup();
+ const MpiGuard mpi(argc, argv);
   return exit_status_of([&] { run_program(argc, argv, stopwatch); });
 }

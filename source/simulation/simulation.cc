@@ -2,6 +2,7 @@
 #include <landau/simulation/checkpoint.h>
 #include <landau/simulation/grid_choice.h>
 #include <landau/simulation/initial_state.h>
+#include <landau/simulation/wide_cells.h>
 #include <landau/simulation/plausibility.h>
 #include <landau/simulation/simulation.h>
 
@@ -100,7 +101,7 @@ void Simulation::create_initial_state()
             require((setup.settings.species[a].has_one_peak() &&
                      !setup.settings.species[a].outflow_speed) ||
                         std::ranges::count(
-                            find_wide_cells(setup, setup.plasma.species[a].grid, slice), true) == 0,
+                            find_wide_cells(setup, setup.plasma.species[a].grid, slice, CellDemand::visible), true) == 0,
                     "The cells are too wide for a component, a source or the outflow on the grid "
                     "of species ",
                     setup.plasma.species[a].name,

@@ -92,4 +92,8 @@ public:
   /// A writer calls this, since the destructor cannot report that the last bytes were lost.
   void close();
 };
+
+/// Call first in a program that closes all its files. HDF5 1.10 would crash at exit over one that a
+/// full disk kept it from closing.
+void skip_hdf5_cleanup();
 } // namespace Landau

@@ -18,14 +18,4 @@ std::vector<Footprint> place_initial_state(const Case &setup, const GridLadder &
 
 /// Then sets f.
 void fill_initial_state(const Case &setup, BatchOperator &batch_operator, const Batch &batch);
-
-/// Whether a source feeds test particles in 2V. They do not spread each other, so their front stays
-/// sharp as it crosses the grid, and they need no tables, so fine cells are cheap.
-bool has_sharp_front(const Case &setup, const SpeciesSettings &species);
-
-/// For each cell of @p grid, whether its nodes might miss a component of an initial f, a source, or
-/// a tail that flows out. @p with_flanks asks for more in 2V, where the grid cannot shrink to fit
-/// f: cells that also keep it positive.
-std::vector<bool> find_wide_cells(const Case &setup, int grid, const Batch &batch,
-                                  bool with_flanks = false);
 } // namespace Landau
