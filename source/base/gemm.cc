@@ -3,8 +3,6 @@
 
 #if LANDAU_WITH_CUBLAS
 #include <cublas_v2.h>
-
-#include <algorithm>
 #endif
 
 namespace Landau

@@ -109,7 +109,7 @@ int main(int argc, char **argv)
 {
   const Stopwatch stopwatch;
   skip_hdf5_cleanup();
- skip_mpi_daemon();
+  skip_mpi_daemon();
   // deal.II also starts PETSc, which would read our options as its own.
   int n_arguments = 1;
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(n_arguments, argv, 1);

@@ -75,7 +75,8 @@ std::vector<CellErrors> CaseMeshes::estimate_initial_errors() const
           survey.measure(footprints, batch);
           for (int g = 0; g < plasma.n_grids(); ++g) {
             // Until the nodes see every bump, the interpolant says nothing.
-            const std::vector<bool> is_wide = find_wide_cells(setup, g, batch, CellDemand::positive);
+            const std::vector<bool> is_wide =
+                find_wide_cells(setup, g, batch, CellDemand::positive);
             const bool is_seen = std::ranges::count(is_wide, true) == 0;
             const std::vector<double> found = estimate_cell_errors(plasma, g, batch, footprints);
             for (std::size_t cell = 0; cell < found.size(); ++cell)

@@ -41,6 +41,6 @@ int main(int argc, char **argv)
 {
   const Stopwatch stopwatch;
   skip_hdf5_cleanup();
- const MpiGuard mpi(argc, argv);
+  const MpiGuard mpi(argc, argv);
   return exit_status_of([&] { run_program(argc, argv, stopwatch); });
 }

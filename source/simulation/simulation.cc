@@ -2,9 +2,9 @@
 #include <landau/simulation/checkpoint.h>
 #include <landau/simulation/grid_choice.h>
 #include <landau/simulation/initial_state.h>
-#include <landau/simulation/wide_cells.h>
 #include <landau/simulation/plausibility.h>
 #include <landau/simulation/simulation.h>
+#include <landau/simulation/wide_cells.h>
 
 #include <sstream>
 
@@ -100,8 +100,9 @@ void Simulation::create_initial_state()
           for (int a = 0; a < setup.plasma.n_species(); ++a)
             require((setup.settings.species[a].has_one_peak() &&
                      !setup.settings.species[a].outflow_speed) ||
-                        std::ranges::count(
-                            find_wide_cells(setup, setup.plasma.species[a].grid, slice, CellDemand::visible), true) == 0,
+                        std::ranges::count(find_wide_cells(setup, setup.plasma.species[a].grid,
+                                                           slice, CellDemand::visible),
+                                           true) == 0,
                     "The cells are too wide for a component, a source or the outflow on the grid "
                     "of species ",
                     setup.plasma.species[a].name,

@@ -26,7 +26,8 @@ struct Cells
     for (int cell = 0; cell < mesh.n_cells() && scale * largest > width; ++cell) {
       const Velocity size = scale * to_velocity(mesh.dim, &mesh.cell_sizes[mesh.dim * cell]);
       if (size[0] > width &&
-          applies(scale * to_velocity(mesh.dim, &mesh.cell_origins[mesh.dim * cell]) + 0.5 * size, size))
+          applies(scale * to_velocity(mesh.dim, &mesh.cell_origins[mesh.dim * cell]) + 0.5 * size,
+                  size))
         is_wide[cell] = true;
     }
   }
@@ -57,20 +58,23 @@ void mark_flanks(const Cells &cells, const Bump &bump, const double n_widths)
 
 void mark_tail(const Cells &cells, const Bump &bulk, const double outflow_speed)
 {
-  cells.mark(widest_tail_cell * bulk.parallel_width, [&](const Velocity &centre, const Velocity &size) {
-    const double speed = centre.norm();
-    return size[0] > (speed > outflow_speed ? shell_grading : tail_grading) * speed &&
-           speed - size.norm() / 2 < outflow_margin * outflow_speed;
-  });
+  cells.mark(widest_tail_cell * bulk.parallel_width,
+             [&](const Velocity &centre, const Velocity &size) {
+               const double speed = centre.norm();
+               return size[0] > (speed > outflow_speed ? shell_grading : tail_grading) * speed &&
+                      speed - size.norm() / 2 < outflow_margin * outflow_speed;
+             });
 }
 } // namespace
 
 bool has_sharp_front(const Case &setup, const SpeciesSettings &species)
 {
-  return !species.sources.empty() && setup.plasma.collisions == Collisions::test_particle && setup.plasma.dimension() == 2;
+  return !species.sources.empty() && setup.plasma.collisions == Collisions::test_particle &&
+         setup.plasma.dimension() == 2;
 }
 
-std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch &batch, const CellDemand demand)
+std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch &batch,
+                                  const CellDemand demand)
 {
   const MeshTables &mesh = setup.plasma.grids[grid].mesh;
   const std::vector<double> scales = batch.velocity_scales(setup.plasma, grid);
@@ -78,16 +82,19 @@ std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch
   std::vector<bool> is_wide(mesh.n_cells());
   for (int a = 0; a < setup.plasma.n_species(); ++a) {
     const SpeciesSettings &species = setup.settings.species[a];
-    const bool has_flanks = demand == CellDemand::positive && mesh.dim == 2 && (!species.sources.empty() || setup.plasma.is_relativistic);
+    const bool has_flanks = demand == CellDemand::positive && mesh.dim == 2 &&
+                            (!species.sources.empty() || setup.plasma.is_relativistic);
     for (int i = 0; i < batch.n_vertices() && setup.plasma.species[a].grid == grid; ++i) {
       const Cells cells = {mesh, largest, scales[i], is_wide};
       for (const Bump &bump : species.all_bumps(batch.first_vertex + i))
         if (has_flanks)
-          mark_flanks(cells, bump, has_sharp_front(setup, species) ? widest_front_cell : widest_flank_cell);
+          mark_flanks(cells, bump,
+                      has_sharp_front(setup, species) ? widest_front_cell : widest_flank_cell);
         else
           mark_crest(cells, bump);
       if (species.outflow_speed)
-        mark_tail(cells, species.bump(batch.first_vertex + i, species.mass), *species.outflow_speed);
+        mark_tail(cells, species.bump(batch.first_vertex + i, species.mass),
+                  *species.outflow_speed);
     }
   }
   return is_wide;

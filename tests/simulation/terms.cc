@@ -95,6 +95,55 @@ TEST(PointwiseTerm, ReproducesTheFieldWithItsVertexAndTime)
   }
 }
 
+/// The first species is lost at the rate α n, with its density n at the end of the step.
+struct Recombination : Term
+{
+  static constexpr double alpha = 2e-15;
+
+  void add_coefficients(Coefficients &sum, const Discretization &discretization, const Tile &tile,
+                        const ConstVector f) override
+  {
+    const Vector moments =
+        storage.rows(Monomials::count * discretization.data.n_species, tile.columns);
+    discretization.compute_moments(moments, f, tile.columns);
+    const Vector rows = sum.pointwise();
+    const Pointwise place(discretization.data.dim);
+    const int n_columns = tile.columns.count;
+    for_each_index(
+        "Landau::test", discretization.species[0].n_points * n_columns,
+        KOKKOS_LAMBDA(const int index) {
+          const int point = index / n_columns, vertex = index % n_columns;
+          rows(place.n_rows * point + place.loss, vertex) +=
+              alpha * moments(Monomials::one, vertex);
+        });
+  }
+
+  /// The rate is linear in f.
+  void add_linearization(Coefficients &sum, const Discretization &discretization, const Tile &tile,
+                         ConstVector /*f*/, const ConstVector direction) override
+  {
+    add_coefficients(sum, discretization, tile, direction);
+  }
+
+  Workspace<double> storage{"Landau::test"};
+};
+
+TEST(Term, MayDependOnTheUnknown)
+{
+  const ReferenceCase setup = read_case("pair");
+  for (const Rung rung : {Rung::anderson, Rung::newton_krylov}) {
+    BatchStepper stepper(setup.plasma, {.first_rung = rung});
+    BatchOperator &op = stepper.get_operator();
+    op.add_term(std::make_shared<Recombination>());
+    const Batch batch = initial_batch(op, setup.states);
+    const double before = op.compute_moments(batch)[0].density;
+    EXPECT_EQ(stepper.advance(batch, setup.step).n_solved_by(rung), 1);
+    const double after = op.compute_moments(batch)[0].density;
+    EXPECT_LT(after, 0.9 * before);
+    EXPECT_NEAR(after * (1 + setup.step * Recombination::alpha * after) / before, 1, 1e-9);
+  }
+}
+
 TEST(PointwiseTerm, EntersTheBalances)
 {
   ReferenceCase setup = read_case("pair");

@@ -157,6 +157,42 @@ TEST(Steps, WithTrilinosKeepABadVertexToItself)
             1e-9);
 }
 
+struct CountingSolver : DirectSolver
+{
+  void factorize(const SparseMatrix<double> &matrix) override
+  {
+    ++n_factorizations;
+    lu->factorize(matrix);
+  }
+
+  bool holds(const SparseMatrix<double> &matrix) const override { return lu->holds(matrix); }
+
+  void solve(const DeviceView<double *> &x, const DeviceView<const double *> &b) const override
+  {
+    lu->solve(x, b);
+  }
+
+  std::shared_ptr<DirectSolver> lu = make_amesos_solver();
+  int n_factorizations = 0;
+};
+
+TEST(Stepper, KeepsItsFactorsWhileTheBlocksAndTheSolverDo)
+{
+  ReferenceCase setup = read_case("pair");
+  setup.plasma.collisions = Collisions::test_particle;
+  const auto solver = std::make_shared<CountingSolver>();
+  BatchStepper first(setup.plasma, {.extensions = {solver, {}}}),
+      second(setup.plasma, {.extensions = {solver, {}}});
+  const Batch batch = initial_batch(first.get_operator(), setup.states);
+  std::vector<int> counts;
+  for (const auto &[stepper, field] :
+       {std::pair(&first, 1.), {&first, 1.}, {&first, 2.}, {&second, 3.}, {&first, 2.}}) {
+    EXPECT_EQ(stepper->advance(batch, setup.step, {field}).n_solved_by(Rung::anderson), 1);
+    counts.push_back(solver->n_factorizations);
+  }
+  EXPECT_EQ(counts, (std::vector{1, 1, 2, 3, 4}));
+}
+
 /// (φ, u) + (ε(φ), ε(u)).
 struct Strain
 {

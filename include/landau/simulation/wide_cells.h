@@ -21,5 +21,6 @@ enum class CellDemand
 };
 
 /// For each cell of @p grid, whether it is too wide for @p demand at some vertex.
-std::vector<bool> find_wide_cells(const Case &setup, int grid, const Batch &batch, CellDemand demand);
+std::vector<bool> find_wide_cells(const Case &setup, int grid, const Batch &batch,
+                                  CellDemand demand);
 } // namespace Landau
