@@ -69,10 +69,9 @@ void ImplicitStep::restore_invariants(const Vector z, const ConstVector x, const
   moment_correction.apply(z, {}, x, columns);
 }
 
-void ImplicitStep::apply_jacobian(const Vector dst, const ConstVector src, const ConstVector x,
-                                  const Columns &columns)
+void ImplicitStep::apply_jacobian(const Vector dst, const ConstVector src, const Columns &columns)
 {
-  equation.apply_jacobian(dst, equation.weak_form(1, fraction), src, x, columns, Precision::single);
+  equation.apply_jacobian(dst, equation.weak_form(1, fraction), src, columns, Precision::single);
 }
 
 void ImplicitStep::update_preconditioner(const Columns &columns)

@@ -158,6 +158,32 @@ void KineticEquation::begin_step()
     collisions.add_coefficients(all, discretization, current_tile, maxwellians);
   }
   current.start(columns, all.data());
+  add_terms(current_tile.f, columns);
+}
+
+void KineticEquation::add_terms(const ConstVector f, const Columns &columns)
+{
+  iterate = f;
+  for (const std::shared_ptr<Term> &term : terms)
+    term->add_coefficients(current, discretization, running_tile(columns), f);
+}
+
+CoefficientData KineticEquation::linearize_terms(const ConstVector direction,
+                                                 const Columns &columns)
+{
+  linearization.start(columns);
+  for (const std::shared_ptr<Term> &term : terms)
+    term->add_linearization(linearization, discretization, running_tile(columns), iterate,
+                            direction);
+  return linearization.data();
+}
+
+void KineticEquation::add_linearization(const Vector dst, const double step_factor,
+                                        const Columns &columns) const
+{
+  if (!linearization.data().is_empty())
+    apply(dst, {dst}, {0, step_factor, current_tile.step, linearization.data(), true}, iterate,
+          columns);
 }
 
 void KineticEquation::balance_collisions(const Vector dst, const ConstVector partners)
@@ -194,8 +220,7 @@ void KineticEquation::update_coefficients(const ConstVector f, const Columns &co
   current.start(columns, fixed.back().data());
   if (discretization.plasma.collisions == Collisions::full)
     collisions.follow_iterate(current, discretization, running_tile(columns), f, precision);
-  for (const std::shared_ptr<Term> &term : terms)
-    term->add_coefficients(current, discretization, running_tile(columns), f);
+  add_terms(f, columns);
 }
 
 void KineticEquation::evaluate(const Vector dst, const ScaledVector &start,
@@ -230,20 +255,16 @@ void KineticEquation::apply(const Vector dst, const ScaledVector &start, const W
 }
 
 void KineticEquation::apply_jacobian(const Vector dst, const WeakForm &form, const ConstVector src,
-                                     const ConstVector f, const Columns &columns,
-                                     const Precision precision)
+                                     const Columns &columns, const Precision precision)
 {
   apply(dst, {}, form, src, columns);
   if (is_linearized())
     add_collisions(dst, form.step_factor, maxwellians, src, columns);
-  linearization.start(columns);
+  linearize_terms(src, columns);
   if (discretization.plasma.collisions == Collisions::full)
     collisions.add_coefficients(linearization, discretization, running_tile(columns), src,
                                 precision);
-  for (const std::shared_ptr<Term> &term : terms)
-    term->add_linearization(linearization, discretization, running_tile(columns), f, src);
-  if (!linearization.data().is_empty())
-    apply(dst, {dst}, {0, form.step_factor, form.step, linearization.data(), true}, f, columns);
+  add_linearization(dst, form.step_factor, columns);
 }
 
 Tile KineticEquation::running_tile(const Columns &columns) const

@@ -356,12 +356,13 @@ double MomentCorrection::stiffness(const Columns &columns) const
 }
 
 void MomentCorrection::compute_balance(const Vector balance, const ConstVector x,
-                                       const bool with_source, const Columns &columns)
+                                       const bool is_iterate, const Columns &columns)
 {
   const Discretization &discretization = equation.discretization;
-  WeakForm form = equation.weak_form(1, data.fraction, with_source);
+  WeakForm form = equation.weak_form(1, data.fraction, is_iterate);
+  const bool is_linear = equation.linearize_terms(x, columns).is_empty();
   // The work of a field is no monomial in a relativistic plasma.
-  if (!form.coefficients.pointwise && !discretization.plasma.is_relativistic) {
+  if (is_linear && !form.coefficients.pointwise && !discretization.plasma.is_relativistic) {
     data.acceleration = form.coefficients.acceleration;
     discretization.compute_moments(balance, x, columns);
     return;
@@ -370,6 +371,8 @@ void MomentCorrection::compute_balance(const Vector balance, const ConstVector x
   form.coefficients.integrals = {};
   const Vector weak = weak_storage.rows(discretization.blocks.n_rows, columns);
   equation.apply(weak, {}, form, x, columns);
+  if (!is_iterate)
+    equation.add_linearization(weak, data.fraction, columns);
   discretization.test_with_monomials(balance, weak, columns);
 }
 } // namespace Landau

@@ -227,7 +227,7 @@ void BatchOperator::apply_jacobian(const Values &dst, const ConstValues &src, co
     const Vector f = loader->gather(0, batch.f), result = loader->vector(1);
     equation->linearize(tile, f);
     equation->apply_jacobian(result, equation->weak_form(mass_factor, -factor),
-                             loader->gather(2, src), f, tile.columns);
+                             loader->gather(2, src), tile.columns);
     loader->scatter(dst, result);
   });
 }

@@ -37,11 +37,9 @@ void fill_weights(const Vector weights, const Blocks blocks, const ConstVector b
 }
 } // namespace
 
-NewtonSystem::NewtonSystem(NonlinearProblem &problem, const ConstVector iterate,
-                           const ConstVector block_weights, const Columns &columns,
-                           LockstepSpace &space)
-    : problem(problem), iterate(iterate), block_weights(block_weights), columns(columns),
-      space(space)
+NewtonSystem::NewtonSystem(NonlinearProblem &problem, const ConstVector block_weights,
+                           const Columns &columns, LockstepSpace &space)
+    : problem(problem), block_weights(block_weights), columns(columns), space(space)
 {
   problem.update_preconditioner(columns);
   space.reinit(problem.blocks(), block_weights, columns,
@@ -51,10 +49,10 @@ NewtonSystem::NewtonSystem(NonlinearProblem &problem, const ConstVector iterate,
 NewtonSystem::Outcome NewtonSystem::solve(const Vector z, const Vector r) const
 {
   KrylovMonitor monitor(space, control);
-  solve_krylov(
-      KrylovMethod::fgmres, monitor,
-      TileMap{[&](Vector dst, Vector src) { problem.apply_jacobian(dst, src, iterate, columns); }},
-      TileMap{[&](Vector dst, Vector src) { problem.precondition(dst, src, columns); }}, z, r);
+  solve_krylov(KrylovMethod::fgmres, monitor,
+               TileMap{[&](Vector dst, Vector src) { problem.apply_jacobian(dst, src, columns); }},
+               TileMap{[&](Vector dst, Vector src) { problem.precondition(dst, src, columns); }}, z,
+               r);
   return {monitor.n_iterations, select(monitor.residual <= monitor.rhs_norm * 0.5,
                                        space.constant(code(Status::running)), monitor.status)};
 }
@@ -77,7 +75,7 @@ NewtonSystem::Outcome NewtonSystem::solve(const Vector z, const Vector r,
   together.tolerance /= std::sqrt(columns.count);
   const int n_iterations = solver.solve(
       [&](const auto &dst, const auto &src) {
-        problem.apply_jacobian(work, {src.data(), work.stride}, iterate, columns);
+        problem.apply_jacobian(work, {src.data(), work.stride}, columns);
         rescale({dst.data(), work.stride}, work, weights, false, n_rows);
       },
       [&](const auto &dst, const auto &src) {
@@ -87,7 +85,7 @@ NewtonSystem::Outcome NewtonSystem::solve(const Vector z, const Vector r,
       },
       flat(z), flat(rhs), together);
 
-  problem.apply_jacobian(work, z, iterate, columns);
+  problem.apply_jacobian(work, z, columns);
   space.update(work, space.constant(-1), space.constant(1), r);
   return {space.constant(n_iterations + 1),
           select(square_root(space.inner(work, work)) <= norms * 0.5,

@@ -123,7 +123,7 @@ void SolverLadder::solve_newton(NonlinearProblem &problem, const Vector x, const
   const auto correction = [&](const Vector z, const ConstVector iterate, const Columns &running) {
     problem.compute_residual(residual, iterate, running, Precision::full);
     prepare_newton_step(block_weights, residual, iterate, blocks, result.status, running);
-    const NewtonSystem system(problem, iterate, block_weights, running, space);
+    const NewtonSystem system(problem, block_weights, running, space);
     const NewtonSystem::Outcome outcome =
         solver ? system.solve(z, residual, *solver) : system.solve(z, residual);
 

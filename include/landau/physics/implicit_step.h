@@ -23,7 +23,7 @@ public:
                         Precision precision) override;
   void estimate_correction(Vector z, ConstVector r, ConstVector x, const Columns &columns) override;
   void restore_invariants(Vector z, ConstVector x, const Columns &columns) override;
-  void apply_jacobian(Vector dst, ConstVector src, ConstVector x, const Columns &columns) override;
+  void apply_jacobian(Vector dst, ConstVector src, const Columns &columns) override;
   void update_preconditioner(const Columns &columns) override;
   void precondition(Vector dst, ConstVector src, const Columns &columns) override;
   double stiffness(const Columns &columns) override;

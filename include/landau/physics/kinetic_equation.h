@@ -24,7 +24,7 @@ public:
   /// Completes @p vertices with the thermal state, the Coulomb logarithms and the field of @p f.
   void set_tile(const Tile &vertices, ConstVector f);
 
-  /// Evaluates what stays fixed during the step.
+  /// Evaluates what stays fixed during the step, and all terms but collisions at Tile::f.
   void begin_step();
 
   /// Takes the coefficients at @p f, and sets dst = start + mass_factor × M f + step_factor × step
@@ -42,10 +42,16 @@ public:
   void apply(Vector dst, const ScaledVector &start, const WeakForm &form, ConstVector src,
              const Columns &columns) const;
 
-  /// dst = the derivative of form × f in the direction @p src, where @p form is a weak_form() at @p
-  /// f.
-  void apply_jacobian(Vector dst, const WeakForm &form, ConstVector src, ConstVector f,
-                      const Columns &columns, Precision precision = Precision::full);
+  /// dst = the derivative of form × f in the direction @p src, where @p form is a weak_form() and f
+  /// the latest iterate.
+  void apply_jacobian(Vector dst, const WeakForm &form, ConstVector src, const Columns &columns,
+                      Precision precision = Precision::full);
+
+  /// The derivative of the coefficients of all terms but collisions, at the latest iterate f.
+  CoefficientData linearize_terms(ConstVector direction, const Columns &columns);
+
+  /// dst += step_factor × step × the weak form of that derivative, applied to f.
+  void add_linearization(Vector dst, double step_factor, const Columns &columns) const;
 
   /// step × the weak source that makes each species' Maxwellian exact, with the constant part of
   /// linearized collisions. It may be null.
@@ -69,6 +75,7 @@ public:
 
 private:
   Tile running_tile(const Columns &columns) const;
+  void add_terms(ConstVector f, const Columns &columns);
   bool is_linearized() const { return discretization.plasma.collisions == Collisions::linearized; }
 
   void update_coefficients(ConstVector f, const Columns &columns,
@@ -95,6 +102,7 @@ private:
   /// Each holds the fixed coefficients of one Account and of all before it.
   std::array<Coefficients, n_accounts> fixed;
   Coefficients current, linearization;
+  ConstVector iterate;
   Vector maxwellians, balance, pointwise_balance;
   Workspace<double> share_storage{"Landau::KineticEquation::shares"};
   Workspace<double> moment_storage{"Landau::KineticEquation::moments"};

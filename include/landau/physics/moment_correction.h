@@ -50,8 +50,9 @@ public:
   };
 
 private:
-  /// The moments of (M + step × A) x without collisions.
-  void compute_balance(Vector balance, ConstVector x, bool with_source, const Columns &columns);
+  /// The moments of the step's equation without collisions: at x if it @p is_iterate, and else
+  /// their derivative along x.
+  void compute_balance(Vector balance, ConstVector x, bool is_iterate, const Columns &columns);
 
   KineticEquation &equation;
   Data data = {};

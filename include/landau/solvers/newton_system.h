@@ -19,8 +19,8 @@ public:
   };
 
   /// Linearizes at the problem's last residual, with the norm of LockstepSpace::reinit().
-  NewtonSystem(NonlinearProblem &problem, ConstVector iterate, ConstVector block_weights,
-               const Columns &columns, LockstepSpace &space);
+  NewtonSystem(NonlinearProblem &problem, ConstVector block_weights, const Columns &columns,
+               LockstepSpace &space);
 
   /// By flexible GMRES for each vertex.
   Outcome solve(Vector z, Vector r) const;
@@ -30,7 +30,7 @@ public:
 
 private:
   NonlinearProblem &problem;
-  ConstVector iterate, block_weights;
+  ConstVector block_weights;
   Columns columns;
   LockstepSpace &space;
 };

@@ -40,8 +40,7 @@ public:
   virtual void restore_invariants(Vector z, ConstVector x, const Columns &columns) = 0;
 
   /// Precision::single is enough.
-  virtual void apply_jacobian(Vector dst, ConstVector src, ConstVector x,
-                              const Columns &columns) = 0;
+  virtual void apply_jacobian(Vector dst, ConstVector src, const Columns &columns) = 0;
 
   /// Precedes the calls of precondition() at one point of linearization.
   virtual void update_preconditioner(const Columns &columns) = 0;
