@@ -8,8 +8,14 @@ namespace
 constexpr double widest_cell = 3;
 
 /// Cells span at most so many standard deviations of a bump, or this share of their distance from
-/// its crest, to keep it positive as it widens. The default mesh does as much for a Maxwellian.
-constexpr double widest_flank_cell = 1.55, widest_front_cell = 0.8, flank_grading = 0.45;
+/// its crest, to keep it positive as it widens.
+struct Flanks
+{
+  double n_widths, grading;
+};
+
+/// The default mesh does as much for a Maxwellian as the first.
+constexpr Flanks plain_flanks = {1.55, 0.45}, front_flanks = {1, 0.37};
 
 /// A tail that flows out is too faint for the error indicator. Its cells span at most so many
 /// standard deviations of the bulk, or this share of their speed; less in the shell that absorbs
@@ -49,11 +55,12 @@ void mark_crest(const Cells &cells, const Bump &bump)
   });
 }
 
-void mark_flanks(const Cells &cells, const Bump &bump, const double n_widths)
+void mark_flanks(const Cells &cells, const Bump &bump, const Flanks &flanks)
 {
-  cells.mark(n_widths * least_width(bump), [&](const Velocity &centre, const Velocity &size) {
-    return bump.distance(centre) < size[0] / flank_grading;
-  });
+  cells.mark(flanks.n_widths * least_width(bump),
+             [&](const Velocity &centre, const Velocity &size) {
+               return bump.distance(centre) < size[0] / flanks.grading;
+             });
 }
 
 void mark_tail(const Cells &cells, const Bump &bulk, const double outflow_speed)
@@ -88,8 +95,7 @@ std::vector<bool> find_wide_cells(const Case &setup, const int grid, const Batch
       const Cells cells = {mesh, largest, scales[i], is_wide};
       for (const Bump &bump : species.all_bumps(batch.first_vertex + i))
         if (has_flanks)
-          mark_flanks(cells, bump,
-                      has_sharp_front(setup, species) ? widest_front_cell : widest_flank_cell);
+          mark_flanks(cells, bump, has_sharp_front(setup, species) ? front_flanks : plain_flanks);
         else
           mark_crest(cells, bump);
       if (species.outflow_speed)
