@@ -28,7 +28,6 @@ void ImplicitStep::reinit(const ConstVector state, const Rung rung)
 
   assign(old_state, n_rows, tile.columns, state);
   equation.begin_step();
-
   if (rung == Rung::anderson && !factorized_blocks)
     shared_inverses.reinit(tile, equation.weak_form(1, 1).coefficients.acceleration);
   set_fraction(1, tile.thermal);

@@ -197,9 +197,9 @@ std::vector<ParameterSection> declare_sections()
       {"Solver", "automatic", one_of(solver_names), "",
        "The first solver that each vertex tries; Newton-Krylov and continuation follow if it "
        "fails. automatic is Anderson acceleration with shared inverses, and LU the same with "
-       "Amesos2's factors of the species blocks. With sources, outflows, radiation, a steady state "
-       "or a grid of over 2,000 unknowns, automatic is "
-       "LU in 2V where there is Trilinos, and else Newton-Krylov."},
+       "Amesos2's factors of the species blocks. Where terms take f far from a Maxwellian, or a "
+       "grid has over 2,000 unknowns, automatic is LU in 2V where there is Trilinos, and else "
+       "Newton-Krylov."},
       {"Block method", "BiCGStab", one_of(block_method_names), "",
        "The Krylov method for the species blocks, in the preconditioner of Newton's method."}};
 

@@ -22,6 +22,19 @@ Profile sum_background_ions(const Settings &settings)
   return sums;
 }
 
+/// Whether a warm @p background drags on some species otherwise than on a Maxwellian of about its
+/// own temperature.
+bool is_far_from_species(const BackgroundSettings &background, const Settings &settings)
+{
+  for (int vertex = 0; vertex < settings.n_vertices && background.temperature(vertex) > 0; ++vertex)
+    for (const SpeciesSettings &species : settings.species) {
+      const double ratio = species.parallel_temperature(vertex) / background.temperature(vertex);
+      if (!species.is_maxwellian() || std::max(ratio, 1 / ratio) > 10)
+        return true;
+    }
+  return false;
+}
+
 PerVertex upload(const Profile &profile, const VertexRange vertices = {})
 {
   if (profile.is_uniform())
@@ -50,6 +63,7 @@ CaseTerms::CaseTerms(const Case &setup)
     all.push_back(make_background(setup.plasma,
                                   {b.mass, b.charge, upload(b.density), upload(b.temperature)}));
     backgrounds.emplace_back(b.name, all.back());
+    is_stiff = is_stiff || is_far_from_species(b, settings);
   }
   for (int a = 0; a < std::ssize(settings.species); ++a) {
     const SpeciesSettings &species = settings.species[a];

@@ -24,6 +24,7 @@ public:
   HostMatrix coefficients(std::span<const Velocity> positions) const;
 
   std::vector<Velocity> points;
+  /// As given.
   double tolerance;
 
 private:

@@ -21,9 +21,8 @@ struct PointTree
   {
     int first_site, n_sites;
     int parent, first_child, n_children;
-    /// The start in #transfers of the matrix (parent's site, own site), which its transpose
-    /// follows.
-    /// Their rows are padded to whole Packs.
+    /// The start in #transfers of the matrix (parent's site, own site) and then its transpose, with
+    /// rows that are padded to whole Packs.
     std::size_t transfer;
     /// Of its box, or for a leaf of its points.
     Velocity low, high;

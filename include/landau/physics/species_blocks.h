@@ -33,6 +33,7 @@ class SpeciesBlocks
 public:
   explicit SpeciesBlocks(const KineticEquation &equation) : equation(equation) {}
 
+  /// With @p keep_diagonal, Jacobi's preconditioner stays that of the last blocks.
   void reinit(const WeakForm &form, const Columns &columns, bool keep_diagonal = false);
 
   /// Whether the coefficients are those in @p copy, which then gets them.

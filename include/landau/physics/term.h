@@ -39,14 +39,14 @@ public:
   {
   }
 
-  /// Has vertices refused for which @p values has no entry.
+  /// Lowers #n_vertices to the length of an array that the term reads.
   void reads(const PerVertex &values)
   {
     if (values.values.size() > 0)
       n_vertices = std::min(n_vertices, values.values.extent_int(0));
   }
 
-  /// It has data for the vertices below this number.
+  /// It has data for the vertices below this number, and others are refused.
   int n_vertices = std::numeric_limits<int>::max();
 
   /// The particles whose collisions it stands for, so that preconditioners can model them.
