@@ -5,6 +5,21 @@ namespace Landau
 {
 namespace
 {
+/// Sites that one team copies, so that a GPU has teams enough.
+constexpr int sites_per_task = on_gpu ? 8 : 128;
+
+int n_tasks(const NodeTable::Components &components)
+{
+  return round_up(components.n_sites, sites_per_task) / sites_per_task;
+}
+
+template <class Function>
+LANDAU_INLINE void for_each_site(const PackTeam &team, const int n_sites, const Function &function)
+{
+  team.for_each(team.task * sites_per_task, std::min((team.task + 1) * sites_per_task, n_sites),
+                function);
+}
+
 /// The products of one tile: column c belongs to number first + c of all pairs and vertices.
 struct Products
 {
@@ -26,7 +41,8 @@ struct Products
 void gather(const Vector dst, const NodeTable::Components &inputs, const Products &products)
 {
   for_each_pack(
-      "Landau::NodeTable::gather", products.columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+      "Landau::NodeTable::gather", products.columns, n_tasks(inputs),
+      KOKKOS_LAMBDA(const PackTeam &team) {
         const Pack factor =
             make_simd([&](const int lane) { return products.pair(team.vertex + lane).factor; });
         const auto starts = make_tensor<lane_width>([&](const int lane) {
@@ -34,7 +50,7 @@ void gather(const Vector dst, const NodeTable::Components &inputs, const Product
           return products.arrays.input(products.vertex(column), products.pair(column).source) +
                  inputs.first;
         });
-        team.for_each(0, inputs.n_sites, [&](const int site) {
+        for_each_site(team, inputs.n_sites, [&](const int site) {
           for (int c = 0; c < inputs.count; ++c)
             team.lanes(dst).set(site * inputs.count + c,
                                 factor * make_simd([&](const int lane) {
@@ -47,14 +63,15 @@ void gather(const Vector dst, const NodeTable::Components &inputs, const Product
 void scatter(const ConstVector src, const NodeTable::Components &outputs, const Products &products)
 {
   for_each_pack(
-      "Landau::NodeTable::scatter", products.columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+      "Landau::NodeTable::scatter", products.columns, n_tasks(outputs),
+      KOKKOS_LAMBDA(const PackTeam &team) {
         const int n_lanes = products.columns.n_vertices - team.vertex;
         const auto starts = make_tensor<lane_width>([&](const int lane) {
           const int column = team.vertex + lane;
           return products.arrays.output(products.vertex(column), products.pair(column).target) +
                  outputs.first;
         });
-        team.for_each(0, outputs.n_sites, [&](const int site) {
+        for_each_site(team, outputs.n_sites, [&](const int site) {
           for (int c = 0; c < outputs.count; ++c) {
             const Pack sums = team.lanes(src)[site * outputs.count + c];
             LANDAU_UNROLL
@@ -97,8 +114,9 @@ NodeTable::NodeTable(const Interaction &interaction, const std::span<const GridP
 void NodeTable::add_sums(const SiteArrays &arrays, const NodePair *pairs, const int n_pairs,
                          Gemm &gemm, Workspace<double> &work) const
 {
-  // The results of so many products stay in cache.
-  const int tile_size = 24 * concurrency(), n_products = n_pairs * arrays.n_vertices;
+  // The results of so many products stay in a CPU's cache.
+  const int tile_size = on_gpu ? 1 << 14 : 32 * concurrency(),
+            n_products = n_pairs * arrays.n_vertices;
   for (int first = 0; first < n_products; first += tile_size)
     for (const auto &[inputs, outputs, matrix] : blocks) {
       const Products products = {arrays, pairs, n_pairs, first,

@@ -209,17 +209,16 @@ PointSum::PointSum(const Interaction &interaction, const PointCloud &target_clou
 
   std::vector<std::vector<int>> lists =
       pair_nodes(target_tree, source_tree, interaction.smoothed_distance());
-  // A GPU's threads have no room for the values of U.
-  if (!on_gpu)
-    plan_repeated_pairs(target_tree, source_tree,
-                        extract_repeated_pairs(interaction.dim, target_tree, source_tree, lists),
-                        skeleton);
+  plan_repeated_pairs(target_tree, source_tree, lists, skeleton);
   plan_single_pairs(target_tree, source_tree, lists);
 }
 
 void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree &source_tree,
-                                   std::vector<NodePairs> repeated, const BoxSkeleton *skeleton)
+                                   std::vector<std::vector<int>> &lists,
+                                   const BoxSkeleton *skeleton)
 {
+  std::vector<NodePairs> repeated =
+      extract_repeated_pairs(interaction.dim, target_tree, source_tree, lists);
   std::ranges::stable_sort(repeated, std::greater(),
                            [](const NodePairs &pairs) { return pairs.size(); });
   const int dim = interaction.dim;
@@ -232,15 +231,22 @@ void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree
     const int size = static_cast<int>(pairs.size());
     const Group all = {static_cast<int>(of_target.size()), static_cast<int>(of_source.size()),
                        static_cast<int>(host_pairs.size()), size};
+    const double n_values = 1. * all.n_targets * all.n_sources;
+    free_entries -= (n_symmetric(dim) + dim * dim) * n_values;
+    const bool has_table = size >= least_pairs_of_table && free_entries >= 0;
+    // A GPU's threads have no room for the values of U.
+    if (on_gpu && !has_table) {
+      for (const ScaledPair &pair : pairs)
+        lists[pair.target].push_back(pair.source);
+      continue;
+    }
+
     for (const auto &[target, source, length] : pairs)
       host_pairs.push_back({target_tree.nodes[target].first_site,
                             source_tree.nodes[source].first_site,
                             std::pow(length / pairs[0].size, interaction.homogeneity())});
-    const double n_values = 1. * all.n_targets * all.n_sources;
     pair_count += size * n_values;
-
-    free_entries -= (n_symmetric(dim) + dim * dim) * n_values;
-    if (size >= least_pairs_of_table && free_entries >= 0) {
+    if (has_table) {
       if (n_tasks++ % share.n_ranks == share.rank)
         tables.emplace_back(all,
                             NodeTable(interaction, of_target, of_source, skeleton->tolerance / 2));

@@ -5,9 +5,10 @@ namespace Landau
 {
 namespace
 {
-constexpr int max_block_size = 2000;
-/// 512 MiB. The cache starts afresh when it has grown past this.
-constexpr std::size_t max_cached_entries = 1 << 27;
+/// A GPU is so much better at dense products that the default 3V meshes pay for their inverses.
+constexpr int max_block_size = on_gpu ? 4000 : 2000;
+/// 4 GiB on a GPU, and else 512 MiB. The cache starts afresh when it has grown past this.
+constexpr std::size_t max_cached_entries = on_gpu ? 1 << 30 : 1 << 27;
 constexpr int width = Gemm::chunk_width;
 
 /// Entries that would be subnormal in single precision slow some processors.

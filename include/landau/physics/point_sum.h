@@ -12,8 +12,8 @@ namespace Landau
 /// Distant boxes act through their skeletons, so one kernel that evaluates U afresh does near and
 /// far pairs alike. Without one it is the sum over all pairs.
 ///
-/// On a CPU, pairs of boxes that differ only in place and size share one evaluation of U, and
-/// the most frequent ones keep it as a NodeTable.
+/// Pairs of boxes that differ only in place and size have the same U. The most frequent ones keep
+/// it as a NodeTable, and on a CPU the others share one evaluation.
 class PointSum
 {
 public:
@@ -72,9 +72,9 @@ public:
   };
 
 private:
-  /// These deal their work out among the ranks.
+  /// These deal their work out among the ranks. The first takes its pairs out of the lists.
   void plan_repeated_pairs(const PointTree &target_tree, const PointTree &source_tree,
-                           std::vector<NodePairs> repeated, const BoxSkeleton *skeleton);
+                           std::vector<std::vector<int>> &lists, const BoxSkeleton *skeleton);
   void plan_single_pairs(const PointTree &target_tree, const PointTree &source_tree,
                          const std::vector<std::vector<int>> &lists);
 
