@@ -15,8 +15,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "Wide batch": {"wide": True},
     "With corrections": {"corrections": True},
     "With the formulary's logarithms": {"formulary_logarithms": True},
-    "Steps 100 times as long": {"step_factor": 100, "repeats": 1},
-    "Newton-Krylov forced": {"newton": True, "repeats": 1},
+    "Steps 10 times as long": {"step_factor": 10},
+    "Newton-Krylov forced": {"newton": True, "vertices": 32},
 }
 TUNED = "-snes_type anderson -snes_npc_side right -npc_snes_type ksponly"
 TUNED += " -dm_landau_use_mataxpy_mass"
@@ -32,20 +32,26 @@ def petsc_rate(driver: Path, case: str, options: str) -> float:
     return float(json.loads(path.read_text())["steps"] / min(run["wall"] for run in runs))
 
 
+def fastest(programs: Programs, **options: object) -> Any:
+    """Of three histories, as for PETSc."""
+    runs = (programs.bench("stepping", repeats=1, **options) for _ in range(3))
+    return max(runs, key=lambda run: run["rate"])
+
+
 def steps(programs: Programs) -> Table:
     def row(name: str, **options: object) -> list[str]:
-        runs = [programs.bench("stepping", case=case, **options) for case in CASES]
+        runs = [fastest(programs, case=case, **options) for case in CASES]
         return [name, *(f"{digits(run['rate'])} ({run['evaluations']:.1f})" for run in runs)]
 
     yield ["Vertex-steps/s (evaluations a step)", *(f"`{case}`" for case in CASES)]
     peers = [petsc_rate(programs.peer("petsc_landau"), case, BY_LU) for case in CASES]
     yield ["PETSc, tuned", *map(digits, peers)]
-    for count in (1, 4, 16, 64, 256):
+    for count in (1, 4, 16, 64, 128):
         yield (cells := row(f"Narrow batch of {count}", vertices=count))
     rates = [float(cell.split()[0].replace(",", "")) for cell in cells[1:]]
     yield ["That over PETSc", *(f"{digits(a / b)} ×" for a, b in zip(rates, peers, strict=True))]
     for name, variant in VARIANTS.items():
-        yield row(name, vertices=128, **variant)
+        yield row(name, **({"vertices": 64} | variant))
     yield ["DGEMM, GFLOP/s", digits(programs.bench("dgemm")["gflops"]), ""]
 
 
