@@ -12,7 +12,7 @@ namespace
 constexpr int slab_entries = 1 << 22;
 
 /// The factor on the tolerance that keeps f positive ahead of a sharp front.
-constexpr double front_weight = 1e-2;
+constexpr double front_weight = 3.5e-3;
 
 /// The least share that a component has in its species, with density and energy counted alike.
 double weakest_share(const SpeciesSettings &species, const int n_vertices)
