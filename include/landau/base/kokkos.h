@@ -47,6 +47,7 @@ class ExecutionScope
 {
 public:
   explicit ExecutionScope(ExecutionSpace instance)
+      // NOLINTNEXTLINE(performance-move-const-arg): most back ends count references
       : instance(std::move(instance)), outer(std::exchange(innermost, this))
   {
   }
