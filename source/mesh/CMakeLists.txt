@@ -7,6 +7,8 @@ landau_enable_warnings(landau_full)
 target_link_libraries(landau_full PUBLIC Landau::core)
 if(DEAL_II_VERSION VERSION_GREATER_EQUAL 9.5)
   target_link_libraries(landau_full PUBLIC ${DEAL_II_TARGET_RELEASE})
+  # It lists all of VTK, of which some libraries link only together with Python.
+  target_link_options(landau_full PUBLIC LINKER:--as-needed)
 else()
   target_include_directories(landau_full SYSTEM PUBLIC ${DEAL_II_INCLUDE_DIRS})
   target_compile_definitions(landau_full PUBLIC ${DEAL_II_USER_DEFINITIONS})
