@@ -5,11 +5,13 @@ namespace Landau
 void assign(const Vector dst, const int n_rows, const Columns &columns, const ConstVector src,
             const double factor)
 {
+  constexpr int rows_per_task = 2048;
   for_each_pack(
-      "Landau::Rows::assign", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
-        team.for_each(0, n_rows, [&](const int i) {
-          team.lanes(dst).set(i, src ? factor * team.lanes(src)[i] : Pack{});
-        });
+      "Landau::Rows::assign", columns, round_up(n_rows, rows_per_task) / rows_per_task,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        const int first = team.task * rows_per_task;
+        team.fill(team.lanes(dst).from(first), std::min(int{rows_per_task}, n_rows - first),
+                  [&](const int i) { return src ? factor * team.lanes(src)[first + i] : Pack{}; });
       });
 }
 } // namespace Landau

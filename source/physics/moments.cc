@@ -16,17 +16,18 @@ void project(const Vector moments, const ConstVector x, const Monomials *weights
              const Discretization::Data &data, const Columns &columns)
 {
   const SpeciesLayout *layouts = data.species;
-  for_each_pack<8, 6>(
+  for_each_pack<4, 12>(
       "Landau::Discretization::project", columns, data.n_species,
       KOKKOS_LAMBDA(const PackTeam &team) {
         const SpeciesLayout &layout = layouts[team.task];
         Pack sums[Monomials::count] = {};
-        team.for_each(layout.first_row, layout.first_row + layout.n_rows, [&](const int i) {
-          const Pack value = team.lanes(x)[i];
-          LANDAU_UNROLL
-          for (int k = 0; k < n_used; ++k)
-            sums[k] += weights[i][k] * value;
-        });
+        const auto read = [&](const int i) { return team.lanes(x)[i]; };
+        team.transform<5>(layout.first_row, layout.first_row + layout.n_rows, read,
+                          [&](const int i, const Pack value) {
+                            LANDAU_UNROLL
+                            for (int k = 0; k < n_used; ++k)
+                              sums[k] += weights[i][k] * value;
+                          });
         LANDAU_UNROLL
         for (int k = 0; k < Monomials::count; ++k) {
           const Pack total = k < n_used ? team.sum(sums[k]) : Pack{};

@@ -84,10 +84,10 @@ bool SpeciesBlocks::exchange_copy(DeviceView<double *> &copy) const
   double *old = copy.data();
   int n_changes = 0;
   Kokkos::parallel_reduce(
-      "Landau::SpeciesBlocks::exchange_copy", index_range(n_columns / lane_width),
+      "Landau::SpeciesBlocks::exchange_copy", index_range(n_columns / pack_width),
       KOKKOS_LAMBDA(const int pack, int &count) {
-        const double *values = frozen.rows(pack * lane_width).data;
-        for (int k = 0, size = n_rows * lane_width; k < size; ++k) {
+        const double *values = frozen.rows(pack * pack_width).data;
+        for (int k = 0, size = n_rows * pack_width; k < size; ++k) {
           count += values[k] == old[pack * size + k] ? 0 : 1;
           old[pack * size + k] = values[k];
         }

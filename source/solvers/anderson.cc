@@ -1,5 +1,6 @@
 #include <landau/base/pack_team.h>
 #include <landau/base/small_solve.h>
+#include <landau/base/tensor.h>
 #include <landau/solvers/anderson.h>
 #include <landau/solvers/status.h>
 
@@ -8,7 +9,7 @@ namespace Landau
 namespace
 {
 constexpr int max_depth = AndersonIteration::max_depth;
-constexpr int n_slots = max_depth + 1;
+constexpr int n_slots = max_depth + 1, n_gram_rows = n_slots * n_slots + max_depth;
 
 /// One iteration: mixes, moves x and judges the error.
 ///
@@ -25,7 +26,7 @@ struct AndersonStep
   /// A ring of slots with 2 n_rows rows: z and s when written, Δz and Δg from the next iteration
   /// on.
   Rows<float> history;
-  /// Δz_i · Δz_j as [slot][slot].
+  /// Δz_i · Δz_j as [slot][slot], and then γ.
   Vector gram;
   /// 1 / |x|² of each block at the start.
   Vector block_weights;
@@ -33,7 +34,6 @@ struct AndersonStep
   Vector last_step;
   Rows<int> status, n_iterations;
 
-  LANDAU_INLINE int depth() const { return std::min(iteration, control.depth); }
   LANDAU_INLINE int slot(const int age) const { return (iteration + n_slots - 1 - age) % n_slots; }
 
   LANDAU_INLINE Lanes<float> history_of(const PackTeam &team, const int age) const
@@ -41,102 +41,122 @@ struct AndersonStep
     return team.lanes(history).from(slot(age) * 2 * blocks.n_rows);
   }
 
-  LANDAU_INLINE void operator()(const PackTeam &team) const
+  /// Mixes in @p m earlier steps. As a constant it keeps their sums in registers and their loads
+  /// together.
+  template <int m>
+  LANDAU_INLINE void run(const PackTeam &team) const
   {
     const Mask is_running = team.lanes(status)[0] == code(Status::running);
     if (!team.any(is_running))
       return;
     Pack gamma[max_depth] = {};
-    if (depth() > 0) {
-      update_history(team, gamma);
-      solve_least_squares(team, gamma);
+    if constexpr (m > 0) {
+      update_history<m>(team, gamma);
+      solve_least_squares<m>(team, gamma);
     }
-    const Pack size = take_step(team, is_running, gamma);
+    const Pack size = take_step<m>(team, is_running, gamma);
     if (team.is_leader())
       judge(team, is_running, size);
   }
 
   /// Turns the newest slot into differences, fills its row of the Gram matrix, and gives Δz_j · z.
+  template <int m>
   LANDAU_INLINE void update_history(const PackTeam &team, Pack (&projections)[max_depth]) const
   {
-    const int m = depth();
-    const Lanes<float> newest = history_of(team, 0);
-    Pack products[max_depth] = {};
+    struct Row
+    {
+      Pack z, step;
+      Tensor<m, Pack> changes;
+    };
+    const auto slots = make_tensor<m>([&](const int j) { return history_of(team, j); });
+    Pack products[m] = {};
     for (int block = 0; block < blocks.n_blocks; ++block) {
       const Pack block_weight = team.lanes(block_weights)[block];
-      team.for_each(blocks.starts[block], blocks.starts[block + 1], [&](const int i) {
-        const Pack z_i = team.lanes(z)[i], change = z_i - newest[i];
-        const Pack step = newest[blocks.n_rows + i];
-        const Pack weight = block_weight * blocks.row_weights[i];
-        const Pack weighted_z = weight * z_i, weighted_change = weight * change;
-        LANDAU_UNROLL
-        for (int j = 0; j < max_depth; ++j)
-          if (j < m) {
-            const Pack other = j == 0 ? change : history_of(team, j)[i];
-            projections[j] += other * weighted_z;
-            products[j] += other * weighted_change;
-          }
-        newest.set(i, change);
-        newest.set(blocks.n_rows + i, step - change);
-      });
+      const auto read = [&](const int i) LANDAU_INLINE_LAMBDA {
+        Row row = {team.lanes(z)[i], slots[0][blocks.n_rows + i],
+                   make_tensor<m>([&](const int j) { return slots[j][i]; })};
+        row.changes[0] = row.z - row.changes[0];
+        return row;
+      };
+      team.transform<2>(blocks.starts[block], blocks.starts[block + 1], read,
+                        [&](const int i, const Row &row) LANDAU_INLINE_LAMBDA {
+                          const Pack change = row.changes[0],
+                                     weight = block_weight * blocks.row_weights[i];
+                          LANDAU_UNROLL
+                          for (int j = 0; j < m; ++j) {
+                            projections[j] += row.changes[j] * (weight * row.z);
+                            products[j] += row.changes[j] * (weight * change);
+                          }
+                          slots[0].set(i, change);
+                          slots[0].set(blocks.n_rows + i, row.step - change);
+                        });
     }
     LANDAU_UNROLL
-    for (int j = 0; j < max_depth; ++j)
-      if (j < m) {
-        projections[j] = team.sum(projections[j]);
-        const Pack product = team.sum(products[j]);
-        if (team.is_leader())
-          team.lanes(gram).set(slot(0) * n_slots + slot(j), product);
-      }
-    team.barrier();
+    for (int j = 0; j < m; ++j) {
+      projections[j] = team.sum(projections[j]);
+      const Pack product = team.sum(products[j]);
+      if (team.is_leader())
+        team.lanes(gram).set(slot(0) * n_slots + slot(j), product);
+    }
   }
 
   /// The normal equations, from the newest column on, without those that newer ones nearly span.
+  template <int m>
   LANDAU_INLINE void solve_least_squares(const PackTeam &team, Pack (&gamma)[max_depth]) const
   {
-    const int m = depth();
-    Pack matrix[max_depth * max_depth], solution[max_depth];
+    const Lanes<double> solution = team.lanes(gram).from(n_slots * n_slots);
+    if (team.is_leader()) {
+      Pack matrix[m * m];
+      for (int j = 0; j < m; ++j)
+        for (int i = 0; i <= j; ++i)
+          matrix[i * m + j] = matrix[j * m + i] = team.lanes(gram)[slot(i) * n_slots + slot(j)];
+      LANDAU_UNROLL
+      for (int j = 0; j < m; ++j)
+        solution.set(j, gamma[j]);
+      factorize_lu(PackArray{matrix}, m, 1e-7);
+      solve_lu(PackArray{matrix}, m, solution);
+    }
+    team.barrier();
+    LANDAU_UNROLL
     for (int j = 0; j < m; ++j)
-      for (int i = 0; i <= j; ++i)
-        matrix[i * m + j] = matrix[j * m + i] = team.lanes(gram)[slot(i) * n_slots + slot(j)];
-    // Indexing gamma itself at run time would keep it out of registers.
-    LANDAU_UNROLL
-    for (int j = 0; j < max_depth; ++j)
-      solution[j] = gamma[j];
-    factorize_lu(PackArray{matrix}, m, 1e-7);
-    solve_lu(PackArray{matrix}, m, PackArray{solution});
-    LANDAU_UNROLL
-    for (int j = 0; j < max_depth; ++j)
       gamma[j] = solution[j];
   }
 
   /// Returns the largest size of z or s relative to x over the blocks.
+  template <int m>
   LANDAU_INLINE Pack take_step(const PackTeam &team, const Mask is_running,
                                const Pack (&gamma)[max_depth]) const
   {
-    const int m = depth();
+    struct Row
+    {
+      Pack z, x, step;
+    };
     const Lanes<float> next = history_of(team, -1);
+    const auto slots = make_tensor<max_depth>(
+        [&](const int j) { return history_of(team, j).from(blocks.n_rows); });
+    const auto read = [&](const int i) LANDAU_INLINE_LAMBDA {
+      Row row = {team.lanes(z)[i], team.lanes(x)[i], -team.lanes(z)[i]};
+      LANDAU_UNROLL
+      for (int j = 0; j != m; ++j)
+        row.step -= gamma[j] * slots[j][i];
+      return row;
+    };
     Pack largest = {};
     for (int block = 0; block < blocks.n_blocks; ++block) {
       Pack z_square = {}, step_square = {}, x_square = {};
-      team.for_each(blocks.starts[block], blocks.starts[block + 1], [&](const int i) {
-        const Pack z_i = team.lanes(z)[i], x_i = team.lanes(x)[i];
-        Pack step = -z_i;
-        LANDAU_UNROLL
-        for (int j = 0; j < max_depth; ++j)
-          if (j < m)
-            step -= gamma[j] * history_of(team, j)[blocks.n_rows + i];
-        const Pack moved = select(is_running, x_i + step, x_i);
-        team.lanes(x).set(i, moved);
-        if (control.depth > 0) {
-          next.set(i, z_i);
-          next.set(blocks.n_rows + i, step);
-        }
-        const double weight = blocks.row_weights[i];
-        z_square += weight * z_i * z_i;
-        step_square += weight * step * step;
-        x_square += weight * moved * moved;
-      });
+      team.transform<3>(blocks.starts[block], blocks.starts[block + 1], read,
+                        [&](const int i, const Row &row) LANDAU_INLINE_LAMBDA {
+                          const Pack moved = select(is_running, row.x + row.step, row.x);
+                          team.lanes(x).set(i, moved);
+                          if (control.depth > 0) {
+                            next.set(i, row.z);
+                            next.set(blocks.n_rows + i, row.step);
+                          }
+                          const double weight = blocks.row_weights[i];
+                          z_square += weight * row.z * row.z;
+                          step_square += weight * row.step * row.step;
+                          x_square += weight * moved * moved;
+                        });
       const Pack weight = divide_or_zero(broadcast(1), team.sum(x_square));
       const Pack size = maximum(team.sum(step_square), team.sum(z_square)) * weight;
       // 0 × size keeps a NaN in sight.
@@ -170,6 +190,18 @@ struct AndersonStep
   }
 };
 
+/// Runs @p step with the depth that its iteration has, which is at most @p m.
+template <int m = max_depth>
+void launch(const AndersonStep &step, const Columns &columns)
+{
+  if constexpr (m > 0)
+    if (std::min(step.iteration, step.control.depth) < m)
+      return launch<m - 1>(step, columns);
+  for_each_pack<8, 2>(
+      "Landau::AndersonIteration::step", columns, 1,
+      KOKKOS_LAMBDA(const PackTeam &team) { step.run<m>(team); });
+}
+
 /// The columns up to the last running vertex.
 Columns running_columns(const Rows<const int> status, const Columns &columns)
 {
@@ -189,7 +221,7 @@ void AndersonIteration::solve(const Correction &correction, const Blocks &blocks
                               const Rows<int> status, const Rows<int> n_iterations, Columns columns,
                               const Control &control)
 {
-  const Vector z = vectors.rows(blocks.n_rows + n_slots * n_slots + blocks.n_blocks + 2, columns);
+  const Vector z = vectors.rows(blocks.n_rows + n_gram_rows + blocks.n_blocks + 2, columns);
   AndersonStep step = {.blocks = blocks,
                        .control = control,
                        .iteration = 0,
@@ -197,13 +229,13 @@ void AndersonIteration::solve(const Correction &correction, const Blocks &blocks
                        .z = z,
                        .history = history.rows(n_slots * 2 * blocks.n_rows, columns),
                        .gram = z.from(blocks.n_rows),
-                       .block_weights = z.from(blocks.n_rows + n_slots * n_slots),
-                       .last_step = z.from(blocks.n_rows + n_slots * n_slots + blocks.n_blocks),
+                       .block_weights = z.from(blocks.n_rows + n_gram_rows),
+                       .last_step = z.from(blocks.n_rows + n_gram_rows + blocks.n_blocks),
                        .status = status,
                        .n_iterations = n_iterations};
   for (; (columns = running_columns(status, columns)).count > 0; ++step.iteration) {
     correction(z, x, columns);
-    for_each_pack("Landau::AndersonIteration::step", columns, 1, step);
+    launch(step, columns);
   }
 }
 } // namespace Landau

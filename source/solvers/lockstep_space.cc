@@ -60,9 +60,8 @@ void LockstepSpace::combine(const Vector y, const ConstVector beta, const ConstV
   for_each_pack(
       "Landau::LockstepSpace::combine", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
         const Pack a = team.lanes(alpha)[0], b = beta ? team.lanes(beta)[0] : Pack{};
-        team.for_each(0, n_rows, [&](const int i) {
-          const Pack old = beta ? b * team.lanes(y)[i] : Pack{};
-          team.lanes(y).set(i, old + a * team.lanes(x)[i]);
+        team.fill(team.lanes(y), n_rows, [&](const int i) {
+          return (beta ? b * team.lanes(y)[i] : Pack{}) + a * team.lanes(x)[i];
         });
       });
 }

@@ -46,14 +46,15 @@ LANDAU_INLINE auto sum_in_lanes(const int n, const Function &term)
 
 using TeamMember = Kokkos::TeamPolicy<ExecutionSpace>::member_type;
 
-/// The threads that work on @p team_width vertices or systems: one on the CPU, and on a GPU several
+/// The threads that work on `width` vertices or systems: one on the CPU, and on a GPU several
 /// workers of that many threads. All workers must reach each barrier(), sum() and any(), and all
 /// get the same result.
 template <int team_width>
 class LaneTeam
 {
 public:
-  static constexpr int width = team_width;
+  /// A GPU's launch may split it among several teams; see split_of_packs().
+  static constexpr int full_width = team_width;
 
   /// One row of a thread's systems, and where it is in a vector. RowTeam has others.
   using RowValue = Pack;
@@ -66,10 +67,12 @@ public:
 #if LANDAU_ON_GPU
   /// @p scratch has an entry for each of the @p n_threads.
   LANDAU_INLINE LaneTeam(const TeamMember &member, double *scratch, const int n_threads,
-                         const int index, const int n_tasks)
-      : task(index % n_tasks), vertex(index / n_tasks * width + member.team_rank() % width),
-        worker(member.team_rank() / width), n_workers(n_threads / width), member(member),
-        partial_sums(scratch)
+                         const int split, const int index, const int n_tasks)
+      : width(full_width >> split), task(index % n_tasks),
+        vertex(index / n_tasks * width + (member.team_rank() & (width - 1))),
+        worker((member.team_rank() << split) / full_width),
+        n_workers((n_threads << split) / full_width), n_warps(n_threads / pack_width),
+        member(member), partial_sums(scratch)
   {
   }
 
@@ -78,16 +81,16 @@ public:
   /// The sum over the workers, lane by lane.
   LANDAU_INLINE Pack sum(Pack x) const
   {
-    constexpr int per_warp = pack_width / width;
     LANDAU_UNROLL
-    for (int offset = pack_width / 2; offset >= width; offset /= 2)
-      KOKKOS_IF_ON_DEVICE((x += Kokkos::shfl_down(x, offset, pack_width);))
-    const int lane = vertex % width;
-    if (worker % per_warp == 0)
-      partial_sums[worker / per_warp * width + lane] = x;
+    for (int offset = pack_width / 2; offset > 0; offset /= 2)
+      if (offset >= width)
+        KOKKOS_IF_ON_DEVICE((x += Kokkos::shfl_down(x, offset, pack_width);))
+    const int rank = member.team_rank(), lane = rank & (width - 1);
+    if (rank % pack_width == lane)
+      partial_sums[rank / pack_width * width + lane] = x;
     barrier();
     Pack total = 0;
-    for (int warp = 0; warp < n_workers / per_warp; ++warp)
+    for (int warp = 0; warp < n_warps; ++warp)
       total += partial_sums[warp * width + lane];
     barrier();
     return total;
@@ -98,7 +101,7 @@ public:
   LANDAU_INLINE Pack sum(const int n, const Function &term) const
   {
     Pack own = 0;
-    for_each(0, n, [&](const int i) { own += term(i); });
+    transform(0, n, term, [&](int, const Pack value) { own += value; });
     return sum(own);
   }
 
@@ -106,7 +109,7 @@ public:
   LANDAU_INLINE bool any(const Mask mask) const
   {
     int found = mask;
-    if constexpr (width > 1)
+    if (width > 1)
       member.team_reduce(Kokkos::Max<int>(found));
     return found != 0;
   }
@@ -143,9 +146,40 @@ public:
       function(i);
   }
 
+  /// for_each() of write(i, read(i)), where no write changes what another index reads. A GPU reads
+  /// @p depth indices ahead, so that their loads overlap.
+  template <int depth = 8, class Read, class Write>
+  LANDAU_INLINE void transform(const int begin, const int end, const Read &read,
+                               const Write &write) const
+  {
+    constexpr int n = on_gpu && full_width > 1 ? depth : 1;
+    for (int i = begin + worker; i < end; i += n * n_workers) {
+      decltype(read(i)) values[n];
+      LANDAU_UNROLL
+      for (int k = 0; k < n; ++k)
+        values[k] = read(k == 0 || i + k * n_workers < end ? i + k * n_workers : i);
+      LANDAU_UNROLL
+      for (int k = 0; k < n; ++k)
+        if (k == 0 || i + k * n_workers < end)
+          write(i + k * n_workers, values[k]);
+    }
+  }
+
+  /// dst[i] = value(i) for i < @p n, in that way.
+  template <int depth = 8, class Function>
+  LANDAU_INLINE void fill(const Lanes<double> &dst, const int n, const Function &value) const
+  {
+    transform<depth>(0, n, value, [&](const int i, const Pack x) { dst.set(i, x); });
+  }
+
   /// True for the one worker that writes results which all workers hold.
   LANDAU_INLINE bool is_leader() const { return worker == 0; }
 
+#if LANDAU_ON_GPU
+  int width;
+#else
+  static constexpr int width = full_width;
+#endif
   /// The second index of the launch, such as the species.
   int task;
   /// The vertex of this thread's first lane.
@@ -154,7 +188,7 @@ public:
 private:
 #if LANDAU_ON_GPU
   int worker;
-  int n_workers;
+  int n_workers, n_warps;
   const TeamMember &member;
   double *partial_sums;
 #else
@@ -220,17 +254,33 @@ LANDAU_INLINE void clear_padding(const Lanes<double> &vector, const int n_rows)
     vector.set(n_rows / Team::rows_per_pack, Pack{});
 }
 
+/// The warps that a GPU runs at once, if each thread has all the registers that it can have.
+inline int n_resident_warps()
+{
+  return concurrency() / 256;
+}
+
+/// How often a GPU halves the teams of @p width lanes, so that @p n_teams of them become enough to
+/// fill it. Each lane then has twice the workers.
+inline int split_of_packs(const int width, const int n_teams)
+{
+  int split = 0;
+  while (on_gpu && width >> split > 1 && n_teams << (split + 1) <= n_resident_warps() / 4)
+    ++split;
+  return split;
+}
+
 #if LANDAU_ON_GPU
-template <class Functor, int n_threads>
+template <class Functor>
 struct PackKernel
 {
   LANDAU_INLINE void operator()(const TeamMember &member, double *scratch) const
   {
-    functor(PackTeam(member, scratch, n_threads, member.league_rank(), n_tasks));
+    functor(PackTeam(member, scratch, n_threads, split, member.league_rank(), n_tasks));
   }
 
   Functor functor;
-  int n_tasks;
+  int n_threads, split, n_tasks;
 };
 
 /// Runs functor(member, scratch) on teams of @p n_threads, with @p n_scratch doubles of scratch
@@ -254,17 +304,20 @@ void launch_teams(const char *label, const int n_teams, const int n_threads, con
 #endif
 
 /// Runs functor(team) for each pack of @p columns and each of @p n_tasks tasks, in one kernel.
-/// On a GPU a team has @p n_workers warps, and registers are rationed so that @p n_resident teams
-/// fit on a multiprocessor.
-template <int n_workers = 8, int n_resident = 2, class Functor>
+///
+/// On a GPU a team has @p n_warps warps, and registers are rationed so that @p n_resident teams of
+/// @p max_warps fit on a multiprocessor. If @p max_warps is 1, each lane has one worker.
+template <int max_warps = 8, int n_resident = 2, class Functor>
 void for_each_pack(const char *label, const Columns &columns, const int n_tasks,
-                   const Functor &functor)
+                   const Functor &functor, [[maybe_unused]] const int n_warps = max_warps)
 {
   const int n_teams = columns.count / pack_width * n_tasks;
 #if LANDAU_ON_GPU
-  constexpr int n_threads = n_workers * pack_width;
-  launch_teams<n_threads, n_resident>(label, n_teams, n_threads, n_threads,
-                                      PackKernel<Functor, n_threads>{functor, n_tasks});
+  const int n_threads = n_warps * pack_width,
+            split = max_warps > 1 ? split_of_packs(pack_width, n_teams) : 0;
+  launch_teams<max_warps * pack_width, n_resident>(
+      label, n_teams << split, n_threads, n_threads,
+      PackKernel<Functor>{functor, n_threads, split, n_tasks});
 #else
   for_each_index(label, n_teams, [=](const int index) { functor(PackTeam(index, n_tasks)); });
 #endif

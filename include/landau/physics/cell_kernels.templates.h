@@ -50,9 +50,9 @@ public:
   void compute_diagonal(const FrozenCoefficients &coefficients, const int n_vertices) const override
   {
     Workspace<double> none("Landau::CellKernels::work");
-    for_each_team<SystemTeam>("Landau::CellKernels::compute_diagonal",
-                              systems({coefficients, {n_vertices}}).shape(), none,
-                              Diagonal{mesh_data, coefficients});
+    for_each_team<PackTeam>("Landau::CellKernels::compute_diagonal",
+                            systems({coefficients, {n_vertices}}).shape(), none,
+                            Diagonal{mesh_data, coefficients});
   }
 
   void multiply(BatchSolver &solver, const BlockVectors &vectors) const override
@@ -72,7 +72,7 @@ public:
     WorkShape shape = kernel.blocks.shape();
     shape.n_vectors = 1;
     shape.n_rows = pattern.columns.extent_int(0);
-    for_each_team<SystemTeam>("Landau::CellKernels::assemble", shape, work, kernel);
+    for_each_team<PackTeam>("Landau::CellKernels::assemble", shape, work, kernel);
   }
 
   struct MeshData
@@ -82,9 +82,12 @@ public:
     LANDAU_INLINE void apply(const Team &team, const Lanes<double> &dst, const ScaledVector &start,
                              const Functor &functor, const Source &src) const
     {
-      team.for_each(0, layout(team).n_rows, [&](const int i) {
-        dst.set(i, start.values ? start.factor * block(team, start.values)[i] : Pack{});
-      });
+      const int n_rows = layout(team).n_rows;
+      if (start.values) {
+        const Lanes<const double> values = block(team, start.values);
+        team.template fill<24>(dst, n_rows, [&](const int i) { return start.factor * values[i]; });
+      } else
+        team.for_each(0, n_rows, [&](const int i) { dst.set(i, Pack{}); });
       loop(team, Product<Functor>{functor}, src, dst);
     }
 
@@ -147,12 +150,12 @@ public:
   /// The blocks as BatchSolver wants them, with a task for each species.
   struct Systems
   {
-    using Team = SystemTeam;
+    using Team = PackTeam;
     static constexpr int max_threads = 128;
 
     WorkShape shape() const
     {
-      return {round_up(address.n_vertices, lane_width) / lane_width, n_species, 0, n_rows,
+      return {round_up(address.n_vertices, pack_width) / pack_width, n_species, 0, n_rows,
               n_workers};
     }
 
@@ -179,15 +182,15 @@ public:
     template <bool transpose = false>
     LANDAU_INLINE FrozenForm<dim, transpose> form(const Team &team) const
     {
-      return {{}, {coefficients.points(team.vertex, mesh.layout(team)).data, lane_width}};
+      return {{}, {coefficients.points(team.vertex, mesh.layout(team)).data, pack_width}};
     }
 
-    /// One copy serves all methods. Work vectors have a constant stride, which spares it much
-    /// arithmetic.
+    /// One copy serves all methods. A CPU's work vectors have a constant stride, which spares it
+    /// much arithmetic.
     KOKKOS_FUNCTION __attribute__((noinline)) void vmult(const Team team, const Lanes<double> dst,
                                                          const Lanes<double> src) const
     {
-      mesh.apply(team, {dst.data, lane_width}, {}, form(team), Lanes<double>{src.data, lane_width});
+      mesh.apply(team, {dst.data, team.width}, {}, form(team), Lanes<double>{src.data, team.width});
     }
 
     KOKKOS_FUNCTION __attribute__((noinline)) void Tvmult(const Team team, const Lanes<double> dst,
@@ -215,17 +218,17 @@ public:
   /// Calls collector(row, column, value) for each contribution to a block. Cells of one colour run
   /// together, so the order of sums is fixed.
   template <class Collector>
-  LANDAU_INLINE static void collect(const SystemTeam &team, const MeshData &mesh,
+  LANDAU_INLINE static void collect(const PackTeam &team, const MeshData &mesh,
                                     const Lanes<double> points, const Collector &collector)
   {
-    const FrozenForm<dim, false> form = {{}, {points.data, lane_width}};
+    const FrozenForm<dim, false> form = {{}, {points.data, pack_width}};
     mesh.loop(team, MatrixEntries<FrozenForm<dim, false>, const Collector &>{form, collector},
               points, points);
   }
 
   struct Diagonal
   {
-    LANDAU_INLINE void operator()(const SystemTeam &team, const TeamWork &) const
+    LANDAU_INLINE void operator()(const PackTeam &team, const TeamWork &) const
     {
       const Lanes<double> diagonal = coefficients.diagonal(team.vertex, mesh.layout(team));
       team.for_each(0, mesh.layout(team).n_rows, [&](const int i) { diagonal.set(i, Pack{}); });
@@ -242,7 +245,7 @@ public:
 
   struct Assemble
   {
-    LANDAU_INLINE void operator()(const SystemTeam &team, const TeamWork &work) const
+    LANDAU_INLINE void operator()(const PackTeam &team, const TeamWork &work) const
     {
       const Lanes<double> sums = work[0];
       const int n_entries = pattern.columns.extent_int(0);
@@ -283,8 +286,11 @@ private:
   template <class Kernel>
   void launch(const char *label, const Columns &columns, const Kernel &kernel) const
   {
-    // A cell's values and gradients need all the registers that a thread can have.
-    for_each_pack<4, 2>(label, columns, species.extent_int(0), kernel);
+    // A cell's values and gradients need all the registers that a thread can have. Workers wait
+    // for each other after each colour, so there are no more than a GPU needs.
+    const int n_teams = columns.count / pack_width * species.extent_int(0);
+    for_each_pack<4, 2>(label, columns, species.extent_int(0), kernel,
+                        std::clamp(n_resident_warps() / std::max(n_teams, 1), 1, 4));
   }
 
   int n_rows, n_cells;

@@ -26,8 +26,8 @@ struct TileAddress
 };
 
 /// A WeakForm without its source, for the vertices of a tile: all that the species blocks of its
-/// matrix depend on. It is stored for one SystemTeam after the other, with the rows of each point
-/// and then the diagonal.
+/// matrix depend on. It is stored for one pack of vertices after the other, with the rows of each
+/// point and then the diagonal.
 struct FrozenCoefficients
 {
   /// The flux is D ∇F + V F, and the value is c F. A point's rows are those of D, V and c, all with
@@ -49,8 +49,8 @@ struct FrozenCoefficients
 
   LANDAU_INLINE Lanes<double> rows(const int vertex) const
   {
-    const int lane = vertex % lane_width;
-    return {data + std::ptrdiff_t{vertex - lane} * n_rows + lane, lane_width};
+    const int lane = vertex % pack_width;
+    return {data + std::ptrdiff_t{vertex - lane} * n_rows + lane, pack_width};
   }
 
   double *data;

@@ -34,7 +34,7 @@ struct EqualSystems
   /// The launch: its packs and tasks, and the most rows of a system.
   WorkShape shape() const
   {
-    return {round_up(n_systems, Team::width) / Team::width, 1, 0, n_rows, n_rows};
+    return {round_up(n_systems, Team::full_width) / Team::full_width, 1, 0, n_rows, n_rows};
   }
 
   LANDAU_INLINE int size(const Team &) const { return n_rows; }

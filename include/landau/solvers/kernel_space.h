@@ -30,12 +30,12 @@ struct KernelSpace
   LANDAU_INLINE void update(const Vector y, const Scalar beta, const Scalar alpha,
                             const Vector x) const
   {
-    team.for_each(0, n_rows, [&](const int i) { y.set(i, beta * y[i] + alpha * x[i]); });
+    team.fill(y, n_rows, [&](const int i) { return beta * y[i] + alpha * x[i]; });
   }
 
   LANDAU_INLINE void assign(const Vector y, const Scalar alpha, const Vector x) const
   {
-    team.for_each(0, n_rows, [&](const int i) { y.set(i, alpha * x[i]); });
+    team.fill(y, n_rows, [&](const int i) { return alpha * x[i]; });
   }
 
   const Team &team;

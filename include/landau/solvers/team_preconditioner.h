@@ -58,8 +58,7 @@ struct TeamPreconditioner
   {
     if (kind == BatchPreconditioner::jacobi) {
       const Lanes<double> factors = work[first_vector];
-      team.for_each(0, packs_for<Team>(n_rows),
-                    [&](const int i) { dst.set(i, factors[i] * src[i]); });
+      team.fill(dst, packs_for<Team>(n_rows), [&](const int i) { return factors[i] * src[i]; });
     } else
       apply(dst, src, false);
   }
