@@ -1,1 +1,1 @@
-target_sources(landau_core PRIVATE gemm.cc host_matrix.cc rows.cc)
+target_sources(landau_core PRIVATE crew.cc gemm.cc host_matrix.cc rows.cc)

@@ -280,14 +280,15 @@ void check(const cublasStatus_t status)
   require(status == CUBLAS_STATUS_SUCCESS, "cuBLAS failed: ", cublasGetStatusString(status));
 }
 
-/// Copies the matrices into one with rows of @p stride entries.
-void join(double *joined, const int stride, const Panels<double> &panels)
+/// Copies the matrices into one of @p depth columns, each of @p stride entries.
+void join(double *joined, const int depth, const int stride, const Panels<double> &panels)
 {
   for_each_index(
-      "Landau::Gemm::join", panels.n_rows * stride, KOKKOS_LAMBDA(const int index) {
-        for (int b = 0, j = index % stride; b < panels.n_blocks && j >= 0; j -= panels.depths[b++])
+      "Landau::Gemm::join", panels.n_rows * depth, KOKKOS_LAMBDA(const int index) {
+        const int i = index % panels.n_rows, column = index / panels.n_rows;
+        for (int b = 0, j = column; j >= 0; j -= panels.depths[b++])
           if (j < panels.depths[b])
-            joined[index] = panels.entries[b][index / stride * panel_stride(panels.depths[b]) + j];
+            joined[column * stride + i] = panels.entries[b][i * panel_stride(panels.depths[b]) + j];
       });
 }
 } // namespace
@@ -315,19 +316,21 @@ void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &co
 {
   const Panels<double> panels(product, product.src);
   const int depth = depth_of(product);
-  const int stride = std::max(1, panel_stride(depth));
+  // A copy of the matrices is cheaper than a second pass over a wide result, and cuBLAS is faster
+  // if it is stored by columns.
+  const bool is_joined = panels.n_blocks > 1;
+  const int stride = std::max(1, panel_stride(is_joined ? panels.n_rows : depth));
   const double *matrix = panels.entries[0];
-  // A copy of the matrices is cheaper than a second pass over a wide result.
-  if (panels.n_blocks > 1) {
-    double *joined = library->joined.reserve(static_cast<std::size_t>(panels.n_rows) * stride);
-    join(joined, stride, panels);
+  if (is_joined) {
+    double *joined = library->joined.reserve(static_cast<std::size_t>(depth) * stride);
+    join(joined, depth, stride, panels);
     matrix = joined;
   }
   // cuBLAS stores by columns, so it is asked for the transposed product.
   const double one = 1, keep = add ? 1 : 0;
-  check(cublasDgemm(library->bound(), CUBLAS_OP_N, CUBLAS_OP_N, columns.count, panels.n_rows, depth,
-                    &one, product.src.data, product.src.stride, matrix, stride, &keep, dst.data,
-                    dst.stride));
+  check(cublasDgemm(library->bound(), CUBLAS_OP_N, is_joined ? CUBLAS_OP_T : CUBLAS_OP_N,
+                    columns.count, panels.n_rows, depth, &one, product.src.data, product.src.stride,
+                    matrix, stride, &keep, dst.data, dst.stride));
 }
 
 void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,

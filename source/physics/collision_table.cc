@@ -319,11 +319,10 @@ void CollisionTable::add_part(IntegralSum &sum, const int part, const ConstVecto
   const std::vector<FactoredMatrix> &classes = tables[part];
   const int n_classes = static_cast<int>(classes.size());
   if (n_classes == 1) {
-    const Vector x = sum.add_product(classes[0].left);
     if (classes[0].is_low_rank())
-      sum.gemm.multiply(x, classes[0].right, src, columns);
+      sum.gemm.multiply(sum.add_product(classes[0].left), classes[0].right, src, columns);
     else
-      assign(x, classes[0].left.n_columns, columns, src);
+      sum.add_product(classes[0].left, src);
     return;
   }
 

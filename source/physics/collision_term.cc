@@ -1,15 +1,10 @@
-#include <landau/base/error.h>
 #include <landau/base/pack_team.h>
-#include <landau/physics/collision_table.h>
 #include <landau/physics/collision_term.h>
-#include <landau/physics/tree_sum.h>
 
 namespace Landau
 {
 namespace
 {
-/// 512 MiB.
-constexpr double max_table_entries = 1 << 26;
 
 /// The sets of weights of the balance: those of D and K, that of K over σ_b², and that times each
 /// component of u_b, from z to x.
@@ -23,28 +18,42 @@ int first_species_on(const int grid, const Discretization &discretization)
   return a;
 }
 
-/// Sets of weighted sums over the species of each grid. In set k, a grid's sum has the rows of its
-/// first species, and species b has the weight in row k n_species + b.
+/// Sets of weighted sums over the species of each grid. In set k, species b has the weight in row k
+/// n_species + b. A grid's sum starts at #spacing times the row of its first species.
 struct GridSums
 {
+  Vector of(const int set, const int grid) const
+  {
+    return sums.from(spacing *
+                     (set * discretization.blocks.n_rows +
+                      discretization.species[first_species_on(grid, discretization)].first_row));
+  }
+
   /// The sum of @p set as a function of the grid.
   auto operator[](const int set) const
   {
-    return [*this, set](const int grid) -> ConstVector {
-      return sums.from(set * discretization.blocks.n_rows +
-                       discretization.species[first_species_on(grid, discretization)].first_row);
-    };
+    return [*this, set](const int grid) -> ConstVector { return of(set, grid); };
   }
 
   const Discretization &discretization;
   Vector sums;
+  int spacing;
 };
+
+int count_source_rows(const Discretization &discretization)
+{
+  int count = 0;
+  for (const VelocityGrid &grid : discretization.plasma.grids)
+    count += grid.mesh.n_dofs;
+  return count;
+}
 
 template <int n_sets>
 GridSums sum_over_grids(Workspace<double> &storage, const Discretization &discretization,
-                        const ConstVector weights, const ConstVector f, const Columns &columns)
+                        const ConstVector weights, const ConstVector f, const Columns &columns,
+                        const int spacing)
 {
-  const int n_rows = discretization.blocks.n_rows;
+  const int n_rows = spacing * discretization.blocks.n_rows;
   const Vector sums = storage.rows(n_sets * n_rows, columns);
   const Discretization::Data data = discretization.data;
   for_each_pack<8, 4>(
@@ -57,7 +66,7 @@ GridSums sum_over_grids(Workspace<double> &storage, const Discretization &discre
             continue;
           const bool is_first = sum.data == nullptr;
           if (is_first)
-            sum = team.lanes(sums).from(species.first_row);
+            sum = team.lanes(sums).from(spacing * species.first_row);
           Pack weight[n_sets];
           for (int k = 0; k < n_sets; ++k)
             weight[k] = team.lanes(weights)[k * data.n_species + b];
@@ -70,7 +79,7 @@ GridSums sum_over_grids(Workspace<double> &storage, const Discretization &discre
           });
         }
       });
-  return {discretization, sums};
+  return {discretization, sums, spacing};
 }
 
 /// Rows [set][species b] for the balance of species @p a, in its coordinates.
@@ -139,57 +148,9 @@ void add_balance_share(const Vector diffusion, const Vector drag, const ConstVec
 }
 } // namespace
 
-std::unique_ptr<CollisionIntegral>
-CollisionTerm::make_integral(const Plasma &plasma, const GridQuadrature &target,
-                             const GridQuadrature &source, const double ratio,
-                             const NearField near_field, const double relativity)
-{
-  const int dim = plasma.dimension();
-  const bool use_mirrors = CollisionTable::mirrors_pay(dim);
-  if (CollisionTable::n_entries(target, source, use_mirrors) <= max_table_entries)
-    return std::make_unique<CollisionTable>(
-        GridPair(target, source, ratio, near_field, plasma.kernel_exponent, 0, relativity),
-        use_mirrors);
-  require(relativity == 0, "Relativistic collisions need tables, and the one between grids of ",
-          target.mesh.n_cells(), " and ", source.mesh.n_cells(),
-          " cells would exceed 512 MiB. Use fewer cells, or test-particle collisions.");
-
-  const double tolerance = plasma.sum_tolerance.value_or(plasma.corrections ? 1e-6 : 1e-8);
-  if (tolerance > 0 && !skeleton)
-    skeleton.emplace(Interaction(dim, plasma.kernel_exponent), tolerance);
-  return std::make_unique<TreeSum>(
-      GridPair(target, source, ratio, near_field, plasma.kernel_exponent, tolerance),
-      skeleton ? &*skeleton : nullptr, plasma.work_share);
-}
-
-void CollisionTerm::select_integrals(const Discretization &discretization,
-                                     const std::span<const int> levels)
-{
-  const Plasma &plasma = discretization.plasma;
-  selected.assign(plasma.n_grids(), {});
-  for (int t = 0; t < plasma.n_grids(); ++t)
-    for (int s = 0; s < plasma.n_grids(); ++s) {
-      const double relativity = plasma.relativity(plasma.grids[t].unit);
-      // The self term needs a homogeneous kernel.
-      const NearField near_field = !plasma.corrections         ? NearField::skip
-                                   : s == t && relativity == 0 ? NearField::self_term
-                                                               : NearField::smoothing;
-      const double ratio =
-          plasma.grids[s].unit / plasma.grids[t].unit *
-          std::exp2(static_cast<double>(levels[s] - levels[t]) / levels_per_octave);
-      std::unique_ptr<CollisionIntegral> &entry =
-          cache[{discretization.mesh_of_grid[t], discretization.mesh_of_grid[s], near_field, ratio,
-                 relativity}];
-      if (!entry)
-        entry = make_integral(plasma, discretization.quadrature_of_grid(t),
-                              discretization.quadrature_of_grid(s), ratio, near_field, relativity);
-      selected[t].push_back(entry.get());
-    }
-}
-
 void CollisionTerm::begin_step(const Discretization &discretization, const Tile &tile)
 {
-  select_integrals(discretization, tile.levels);
+  selected = cache.select(discretization, tile.levels);
   const Discretization::Data data = discretization.data;
   const int n = data.n_species;
   const Vector factor_rows = factors = strengths.rows(2 * n + 2 * n * n, tile.columns);
@@ -223,15 +184,15 @@ void CollisionTerm::integrate(const PerPart<Request> &requests,
                               const Discretization &discretization, const SpeciesLayout &target,
                               const Columns &columns, const IntegralSum::Mode &mode)
 {
-  int n_source_rows = 0;
-  for (const VelocityGrid &grid : discretization.plasma.grids)
-    n_source_rows += grid.mesh.n_dofs;
   for (const int part : {diffusion_part, drag_part})
-    if (requests[part].dst)
+    if (requests[part].dst) {
       integral_sums[part].start(requests[part].dst,
                                 n_components(discretization.data.dim, part) * target.n_points,
-                                n_source_rows, columns, mode);
-  for (int grid = 0; grid < discretization.plasma.n_grids(); ++grid) {
+                                count_source_rows(discretization), columns, mode);
+      integral_sums[part].offer_room(requests[part].room);
+    }
+  for (int k = 0; k < discretization.plasma.n_grids(); ++k) {
+    const int grid = (target.grid + k) % discretization.plasma.n_grids();
     const auto values = [&](const int part) {
       return requests[part].dst ? requests[part].values(grid) : ConstVector();
     };
@@ -248,16 +209,25 @@ void CollisionTerm::integrate_all(const Vector integrals, const Discretization &
                                   const ConstVector f, const Columns &columns,
                                   const IntegralSum::Mode &mode)
 {
-  GridSums sums = {discretization, {}};
+  // A CPU splits the sums into mirrored classes, which copies them anyway.
+  const int n_grids = discretization.plasma.n_grids(),
+            spacing = on_gpu && n_grids <= 3 ? n_grids : 1;
+  GridSums sums = {discretization, {}, spacing};
   for (const int a : discretization.integral_owners) {
     if (!sums.sums || !discretization.plasma.coulomb_logarithm)
       sums.sums = sum_over_grids<2>(sources, discretization,
-                                    weights.from(2 * a * discretization.data.n_species), f, columns)
+                                    weights.from(2 * a * discretization.data.n_species), f, columns,
+                                    spacing)
                       .sums;
     const SpeciesLayout &target = discretization.species[a];
     const Vector diffusion = integrals.from(target.first_integral);
     const Vector drag = diffusion.from(n_symmetric(discretization.data.dim) * target.n_points);
-    integrate({{{diffusion, sums[0]}, {drag, sums[1]}}}, discretization, target, columns, mode);
+    const bool has_room = count_source_rows(discretization) <= spacing * target.n_rows;
+    const auto room = [&](const int set) {
+      return has_room ? sums.of(set, target.grid) : Vector();
+    };
+    integrate({{{diffusion, sums[0], room(0)}, {drag, sums[1], room(1)}}}, discretization, target,
+              columns, mode);
   }
 }
 
@@ -312,7 +282,7 @@ void CollisionTerm::add_balance_coefficients(Coefficients &sum,
     compute_balance_weights(shares, weights.from(2 * a * n), a, discretization.data, tile);
     const GridSums sums =
         (dim == 2 ? sum_over_grids<4> : sum_over_grids<6>)(sources, discretization, shares,
-                                                           maxwellians, tile.columns);
+                                                           maxwellians, tile.columns, 1);
 
     integrate({{{}, {drag, sums[1]}}}, discretization, target, tile.columns);
     bool is_started = false;

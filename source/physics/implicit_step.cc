@@ -3,10 +3,11 @@
 
 namespace Landau
 {
-ImplicitStep::ImplicitStep(KineticEquation &equation, const KrylovMethod block_method,
+ImplicitStep::ImplicitStep(KineticEquation &equation, SharedInverses::Cache &inverses,
+                           const KrylovMethod block_method,
                            const std::shared_ptr<DirectSolver> &factorization)
-    : equation(equation), shared_inverses(equation.discretization), moment_correction(equation),
-      species_blocks(equation),
+    : equation(equation), shared_inverses(equation.discretization, inverses),
+      moment_correction(equation), species_blocks(equation),
       block_solver({.method = block_method,
                     .krylov = {.tolerance = 1e-2, .max_iterations = 200, .verify = false}})
 {
@@ -28,9 +29,11 @@ void ImplicitStep::reinit(const ConstVector state, const Rung rung)
 
   assign(old_state, n_rows, tile.columns, state);
   equation.begin_step();
+  const auto prepare = [&] { set_fraction(1, tile.thermal); };
   if (rung == Rung::anderson && !factorized_blocks)
-    shared_inverses.reinit(tile, equation.weak_form(1, 1).coefficients.acceleration);
-  set_fraction(1, tile.thermal);
+    shared_inverses.reinit(tile, equation.weak_form(1, 1).coefficients.acceleration, prepare);
+  else
+    prepare();
 }
 
 void ImplicitStep::set_fraction(const double new_fraction, const ConstVector thermal)

@@ -7,6 +7,7 @@ void IntegralSum::start(const Vector new_dst, const int new_n_rows, const int n_
 {
   current_columns = columns;
   dst = new_dst;
+  room = {};
   n_rows = new_n_rows;
   is_written = mode.adds;
   gemm.precision = mode.precision;
@@ -33,6 +34,15 @@ Vector IntegralSum::add_product(const DeviceMatrix<double> &table)
   return push(plain, table);
 }
 
+void IntegralSum::add_product(const DeviceMatrix<double> &table, const ConstVector x)
+{
+  if (!plain.tables.empty() || x.data != room.data)
+    return assign(add_product(table), table.n_columns, current_columns, x);
+  plain.tables = {&table};
+  plain.sources = room;
+  plain.n_rows = table.n_columns;
+}
+
 std::pair<Vector, Vector> IntegralSum::add_mirrored_product(const DeviceMatrix<double> &even_table,
                                                             const DeviceMatrix<double> &odd_table,
                                                             const ButterflyRow *rows)
@@ -45,7 +55,8 @@ std::pair<Vector, Vector> IntegralSum::add_mirrored_product(const DeviceMatrix<d
 
 Vector IntegralSum::push(Products &products, const DeviceMatrix<double> &table) const
 {
-  products.sources = products.storage.rows(capacity, current_columns);
+  if (products.tables.empty())
+    products.sources = products.storage.rows(capacity, current_columns);
   products.tables.push_back(&table);
   return products.sources.from(std::exchange(products.n_rows, products.n_rows + table.n_columns));
 }

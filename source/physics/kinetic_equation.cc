@@ -69,7 +69,13 @@ void make_fluxless(const Vector dst, const ConstVector src, const Discretization
 } // namespace
 
 KineticEquation::KineticEquation(const Plasma &plasma)
-    : discretization(plasma), terms{std::make_shared<FieldTerm>()},
+    : KineticEquation(plasma, std::make_shared<Shared>())
+{
+  add_term(std::make_shared<FieldTerm>());
+}
+
+KineticEquation::KineticEquation(const Plasma &plasma, std::shared_ptr<Shared> shared_parts)
+    : discretization(plasma), shared(std::move(shared_parts)), collisions(shared->integrals),
       fixed{Coefficients(discretization), Coefficients(discretization),
             Coefficients(discretization)},
       current(discretization), linearization(discretization)
@@ -81,18 +87,24 @@ KineticEquation::KineticEquation(const Plasma &plasma)
 void KineticEquation::add_term(const std::shared_ptr<Term> &term)
 {
   require(term != nullptr, "The term to add is a null pointer.");
-  terms.push_back(term);
+  shared->terms.push_back(term);
+}
+
+bool KineticEquation::can_share() const
+{
+  return IntegralCache::has_only_tables(discretization) &&
+         std::ranges::all_of(shared->terms, &Term::is_reentrant);
 }
 
 int KineticEquation::n_known_vertices() const
 {
-  return std::ranges::min(terms, {}, &Term::n_vertices)->n_vertices;
+  return std::ranges::min(shared->terms, {}, &Term::n_vertices)->n_vertices;
 }
 
 void KineticEquation::prepare(const std::span<const int> levels)
 {
   if (discretization.plasma.collisions != Collisions::test_particle)
-    collisions.select_integrals(discretization, levels);
+    shared->integrals.select(discretization, levels);
 }
 
 void KineticEquation::set_tile(const Tile &vertices, const ConstVector f)
@@ -114,9 +126,9 @@ void KineticEquation::set_tile(const Tile &vertices, const ConstVector f)
                              discretization.data, current_tile);
   assign(field, 3, vertices.columns, vertices.electric_field);
   const Vector backgrounds =
-      background_storage.rows((n + 1) * static_cast<int>(terms.size()), vertices.columns);
+      background_storage.rows((n + 1) * static_cast<int>(shared->terms.size()), vertices.columns);
   current_tile.backgrounds = backgrounds;
-  for (const std::shared_ptr<Term> &term : terms) {
+  for (const std::shared_ptr<Term> &term : shared->terms) {
     term->adjust_field(field, discretization, current_tile);
     if (term->background)
       describe(backgrounds.from((n + 1) * current_tile.n_backgrounds++), *term->background,
@@ -130,7 +142,7 @@ void KineticEquation::begin_step()
   const Columns &columns = current_tile.columns;
   for (int k = 0; k < n_accounts; ++k) {
     fixed[k].start(columns, k > 0 ? fixed[k - 1].data() : CoefficientData());
-    for (const std::shared_ptr<Term> &term : terms)
+    for (const std::shared_ptr<Term> &term : shared->terms)
       if (term->account() == static_cast<Account>(k))
         term->add_fixed_coefficients(fixed[k], discretization, current_tile);
   }
@@ -164,7 +176,7 @@ void KineticEquation::begin_step()
 void KineticEquation::add_terms(const ConstVector f, const Columns &columns)
 {
   iterate = f;
-  for (const std::shared_ptr<Term> &term : terms)
+  for (const std::shared_ptr<Term> &term : shared->terms)
     term->add_coefficients(current, discretization, running_tile(columns), f);
 }
 
@@ -172,18 +184,17 @@ CoefficientData KineticEquation::linearize_terms(const ConstVector direction,
                                                  const Columns &columns)
 {
   linearization.start(columns);
-  for (const std::shared_ptr<Term> &term : terms)
+  for (const std::shared_ptr<Term> &term : shared->terms)
     term->add_linearization(linearization, discretization, running_tile(columns), iterate,
                             direction);
   return linearization.data();
 }
 
-void KineticEquation::add_linearization(const Vector dst, const double step_factor,
-                                        const Columns &columns) const
+void KineticEquation::add_derivative(const Vector dst, const CoefficientData &derivative,
+                                     const double step_factor, const Columns &columns) const
 {
-  if (!linearization.data().is_empty())
-    apply(dst, {dst}, {0, step_factor, current_tile.step, linearization.data(), true}, iterate,
-          columns);
+  if (!derivative.is_empty())
+    apply(dst, {dst}, {0, step_factor, current_tile.step, derivative, true}, iterate, columns);
 }
 
 void KineticEquation::balance_collisions(const Vector dst, const ConstVector partners)
@@ -214,13 +225,11 @@ void KineticEquation::add_collisions(const Vector dst, const double step_factor,
   apply(dst, {dst}, {0, step_factor, current_tile.step, linearization.data()}, f, columns);
 }
 
-void KineticEquation::update_coefficients(const ConstVector f, const Columns &columns,
-                                          const Precision precision)
+void KineticEquation::follow_collisions(const ConstVector f, const Columns &columns,
+                                        const Precision precision)
 {
-  current.start(columns, fixed.back().data());
   if (discretization.plasma.collisions == Collisions::full)
     collisions.follow_iterate(current, discretization, running_tile(columns), f, precision);
-  add_terms(f, columns);
 }
 
 void KineticEquation::evaluate(const Vector dst, const ScaledVector &start,
@@ -228,7 +237,9 @@ void KineticEquation::evaluate(const Vector dst, const ScaledVector &start,
                                const ConstVector f, const Columns &columns,
                                const Precision precision)
 {
-  update_coefficients(f, columns, precision);
+  current.start(columns, fixed.back().data());
+  follow_collisions(f, columns, precision);
+  add_terms(f, columns);
   apply(dst, start, weak_form(mass_factor, step_factor, true), f, columns);
   if (is_linearized())
     add_collisions(dst, step_factor, maxwellians, f, columns);
@@ -238,7 +249,7 @@ void KineticEquation::linearize(const Tile &vertices, const ConstVector f)
 {
   set_tile(vertices, f);
   begin_step();
-  update_coefficients(f, vertices.columns);
+  follow_collisions(f, vertices.columns, Precision::full);
 }
 
 WeakForm KineticEquation::weak_form(const double mass_factor, const double step_factor,
@@ -264,7 +275,7 @@ void KineticEquation::apply_jacobian(const Vector dst, const WeakForm &form, con
   if (discretization.plasma.collisions == Collisions::full)
     collisions.add_coefficients(linearization, discretization, running_tile(columns), src,
                                 precision);
-  add_linearization(dst, form.step_factor, columns);
+  add_derivative(dst, linearization.data(), form.step_factor, columns);
 }
 
 Tile KineticEquation::running_tile(const Columns &columns) const

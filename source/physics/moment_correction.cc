@@ -317,6 +317,7 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
           .amplitudes = take(n_modes * n),
           .stiffness = next};
 
+  terms_depend_on_f = !equation.linearize_terms(old_state, columns).is_empty();
   if (const ConstVector source = equation.pointwise_balance_source()) {
     equation.apply(mode, {source, fraction}, {.mass_factor = 1}, old_state, columns);
     discretization.test_with_monomials(data.old_moments, mode, columns);
@@ -360,9 +361,10 @@ void MomentCorrection::compute_balance(const Vector balance, const ConstVector x
 {
   const Discretization &discretization = equation.discretization;
   WeakForm form = equation.weak_form(1, data.fraction, is_iterate);
-  const bool is_linear = equation.linearize_terms(x, columns).is_empty();
+
   // The work of a field is no monomial in a relativistic plasma.
-  if (is_linear && !form.coefficients.pointwise && !discretization.plasma.is_relativistic) {
+  if (!terms_depend_on_f && !form.coefficients.pointwise &&
+      !discretization.plasma.is_relativistic) {
     data.acceleration = form.coefficients.acceleration;
     discretization.compute_moments(balance, x, columns);
     return;
@@ -371,8 +373,8 @@ void MomentCorrection::compute_balance(const Vector balance, const ConstVector x
   form.coefficients.integrals = {};
   const Vector weak = weak_storage.rows(discretization.blocks.n_rows, columns);
   equation.apply(weak, {}, form, x, columns);
-  if (!is_iterate)
-    equation.add_linearization(weak, data.fraction, columns);
+  if (terms_depend_on_f && !is_iterate)
+    equation.add_derivative(weak, equation.linearize_terms(x, columns), data.fraction, columns);
   discretization.test_with_monomials(balance, weak, columns);
 }
 } // namespace Landau

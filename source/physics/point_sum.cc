@@ -1,4 +1,8 @@
+#include <landau/base/pack_team.h>
 #include <landau/physics/point_sum.h>
+
+#include <bit>
+#include <map>
 
 namespace Landau
 {
@@ -41,6 +45,17 @@ LANDAU_INLINE void add_lanes(double *dst, const Pack (&sums)[n], const int n_sit
     }
 }
 
+/// The same for the total of the workers' @p sums.
+template <int n>
+LANDAU_INLINE void add_sums(const PackTeam &team, double *dst, Pack (&sums)[n], const int n_sites)
+{
+  LANDAU_UNROLL
+  for (int k = 0; k < n; ++k)
+    sums[k] = team.sum(sums[k]);
+  if (team.is_leader())
+    add_lanes(dst, sums, n_sites);
+}
+
 /// Adds to the sites of one @p level of a tree: with @p n inputs what their children hold, and with
 /// @p n outputs what their parents hold.
 template <int n>
@@ -51,16 +66,18 @@ void transfer(const PointSum::Tree &tree, double *values, const int level, const
   const double *transfers = tree.transfers.data();
   const std::ptrdiff_t n_sites = tree.n_sites();
   const int begin = tree.level_starts[level], count = tree.level_starts[level + 1] - begin;
-  for_each_index(
-      "Landau::PointSum::transfer", count * n_vertices, KOKKOS_LAMBDA(const int index) {
-        const int site = begin + index % count;
+  // Column c × lane_width has the Pack that starts at site begin + c, if one does.
+  for_each_pack<8, 4>(
+      "Landau::PointSum::transfer", Columns::for_vertices(count * lane_width), n_vertices,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        const int index = team.vertex / lane_width, site = begin + std::min(index, count - 1);
         const PointTree::Node &node = nodes[node_of_site[site]];
         const int place = site - node.first_site, stride = round_up(node.n_sites, lane_width);
         if (place % lane_width != 0)
           return;
         constexpr bool is_upward = n == n_inputs;
         const int first = is_upward ? node.first_child : node.parent;
-        double *all = values + index / count * n_sites * n;
+        double *all = values + team.task * n_sites * n;
         Pack sums[n] = {};
         for (int k = first; k < first + (is_upward ? node.n_children : 1); ++k) {
           const PointTree::Node &other = nodes[k];
@@ -69,13 +86,14 @@ void transfer(const PointSum::Tree &tree, double *values, const int level, const
               (is_upward ? other.transfer + node.n_sites * round_up(other.n_sites, lane_width)
                          : node.transfer);
           const double *src = all + std::ptrdiff_t{other.first_site} * n;
-          for (int q = 0; q < other.n_sites; ++q) {
+          team.for_each(0, other.n_sites, [&](const int q) LANDAU_INLINE_LAMBDA {
             LANDAU_UNROLL
             for (int c = 0; c < n; ++c)
               sums[c] += load(matrix + q * stride) * src[q * n + c];
-          }
+          });
         }
-        add_lanes(all + std::ptrdiff_t{site} * n, sums, node.n_sites - place);
+        add_sums(team, all + std::ptrdiff_t{site} * n, sums,
+                 index < count ? node.n_sites - place : 0);
       });
 }
 
@@ -111,28 +129,35 @@ LANDAU_INLINE void add_drag(Pack (&sums)[n_outputs], const PairTensors<Pack> &u,
     });
 }
 
-/// The sums of one Task for @p n_block vertices, with its sites as lanes.
+/// The sums of one Task for @p n_block vertices, with its sites as lanes. Workers share the
+/// sources.
 template <class Pair, int n_block>
 struct SumPairs
 {
-  LANDAU_INLINE void operator()(const int index) const
+  void run(const int n_blocks) const
   {
-    const PointSum::Task task = tasks[index % n_tasks];
-    const int vertex = first_vertex + index / n_tasks * n_block;
+    for_each_pack<4>("Landau::PointSum::sum_pairs", Columns::for_vertices(n_tasks * lane_width),
+                     n_blocks, *this);
+  }
+
+  LANDAU_INLINE void operator()(const PackTeam &team) const
+  {
+    const int index = team.vertex / lane_width, vertex = first_vertex + team.task * n_block;
+    const PointSum::Task task = index < n_tasks ? tasks[index] : PointSum::Task{};
     const TargetPoint<Pack> target = load_targets(arrays.targets + task.first_site, task.n_sites);
     Pack sums[n_block][n_outputs] = {};
     for (int r = task.begin; r < task.end; ++r)
-      for (int q = ranges[r].begin, end = ranges[r].end; q < end; ++q) {
+      team.for_each(ranges[r].begin, ranges[r].end, [&](const int q) LANDAU_INLINE_LAMBDA {
         const PairTensors<Pack> u = pair(target, arrays.sources[q]);
         LANDAU_UNROLL
         for (int b = 0; b < n_block; ++b) {
           add_diffusion<Pair::dim>(sums[b], u, arrays.input(vertex + b, q));
           add_drag<Pair::dim>(sums[b], u, arrays.input(vertex + b, q));
         }
-      }
+      });
     LANDAU_UNROLL
     for (int b = 0; b < n_block; ++b)
-      add_lanes(arrays.output(vertex + b, task.first_site), sums[b], task.n_sites);
+      add_sums(team, arrays.output(vertex + b, task.first_site), sums[b], task.n_sites);
   }
 
   Pair pair;
@@ -225,13 +250,14 @@ void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree
   double free_entries = skeleton ? 1. * table_entries_per_point * targets.site_of_point.size() : 0;
   int n_tasks = 0;
   std::vector<NodePair> host_pairs;
+  std::vector<LikePairs> tabulated;
   for (const NodePairs &pairs : repeated) {
-    const auto of_target = sites_of(target_tree, pairs[0].target),
-               of_source = sites_of(source_tree, pairs[0].source);
-    const int size = static_cast<int>(pairs.size());
-    const Group all = {static_cast<int>(of_target.size()), static_cast<int>(of_source.size()),
-                       static_cast<int>(host_pairs.size()), size};
-    const double n_values = 1. * all.n_targets * all.n_sources;
+    LikePairs kind = {
+        sites_of(target_tree, pairs[0].target), sites_of(source_tree, pairs[0].source), {}};
+    const int size = static_cast<int>(pairs.size()),
+              n_targets = static_cast<int>(kind.targets.size()),
+              n_sources = static_cast<int>(kind.sources.size());
+    const double n_values = 1. * n_targets * n_sources;
     free_entries -= (n_symmetric(dim) + dim * dim) * n_values;
     const bool has_table = size >= least_pairs_of_table && free_entries >= 0;
     // A GPU's threads have no room for the values of U.
@@ -242,20 +268,23 @@ void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree
     }
 
     for (const auto &[target, source, length] : pairs)
-      host_pairs.push_back({target_tree.nodes[target].first_site,
+      kind.pairs.push_back({target_tree.nodes[target].first_site,
                             source_tree.nodes[source].first_site,
                             std::pow(length / pairs[0].size, interaction.homogeneity())});
     pair_count += size * n_values;
     if (has_table) {
       if (n_tasks++ % share.n_ranks == share.rank)
-        tables.emplace_back(all,
-                            NodeTable(interaction, of_target, of_source, skeleton->tolerance / 2));
-    } else
-      for (int k = 0; k < size; k += max_group_size)
-        if (n_tasks++ % share.n_ranks == share.rank)
-          groups.push_back(
-              {all.n_targets, all.n_sources, all.first + k, std::min(max_group_size, size - k)});
+        tabulated.push_back(std::move(kind));
+      continue;
+    }
+    for (int k = 0; k < size; k += max_group_size)
+      if (n_tasks++ % share.n_ranks == share.rank)
+        groups.push_back({n_targets, n_sources, static_cast<int>(host_pairs.size()) + k,
+                          std::min(max_group_size, size - k)});
+    host_pairs.insert(host_pairs.end(), kind.pairs.begin(), kind.pairs.end());
   }
+  for (const std::vector<const LikePairs *> &kinds : NodeTables::bundle(tabulated))
+    tables.emplace_back(interaction, kinds, skeleton->tolerance / 2);
   node_pairs = to_device("Landau::PointSum::node_pairs", host_pairs);
 }
 
@@ -263,25 +292,29 @@ void PointSum::plan_single_pairs(const PointTree &target_tree, const PointTree &
                                  const std::vector<std::vector<int>> &lists)
 {
   int n_tasks = 0;
-  std::vector<Task> host_tasks;
+  std::map<int, std::vector<Task>> tasks_by_length;
   std::vector<Range> host_ranges;
 
   for (std::size_t t = 0; t < lists.size(); ++t) {
     const PointTree::Node &node = target_tree.nodes[t];
     const int begin = static_cast<int>(host_ranges.size());
+    unsigned length = 0;
     for (const int s : lists[t]) {
       const PointTree::Node &source = source_tree.nodes[s];
       if (std::ssize(host_ranges) == begin || host_ranges.back().end != source.first_site)
         host_ranges.push_back({source.first_site, source.first_site});
       host_ranges.back().end += source.n_sites;
-      pair_count += 1. * node.n_sites * source.n_sites;
+      length += source.n_sites;
     }
-    for (int k = 0; k < node.n_sites; k += lane_width)
+    pair_count += 1. * node.n_sites * length;
+    for (int k = 0; k < node.n_sites && !lists[t].empty(); k += lane_width)
       if (n_tasks++ % share.n_ranks == share.rank)
-        host_tasks.push_back({node.first_site + k, std::min(lane_width, node.n_sites - k), begin,
-                              static_cast<int>(host_ranges.size())});
+        tasks_by_length[std::bit_width(length) / 3].push_back(
+            {node.first_site + k, std::min(lane_width, node.n_sites - k), begin,
+             static_cast<int>(host_ranges.size())});
   }
-  tasks = to_device("Landau::PointSum::tasks", host_tasks);
+  for (const auto &[length, list] : tasks_by_length)
+    tasks.push_back(to_device("Landau::PointSum::tasks", list));
   ranges = to_device("Landau::PointSum::ranges", host_ranges);
 }
 
@@ -313,20 +346,20 @@ const double *PointSum::sum(const int n_vertices) const
                              in,
                              out};
   interaction.visit([&]<class Pair>(const Pair &pair) {
-    const int n_tasks = tasks.extent_int(0), rest = n_vertices % block_size;
-    for_each_index(
-        "Landau::PointSum::sum_pairs", n_tasks * (n_vertices / block_size),
-        SumPairs<Pair, block_size>{pair, arrays, 0, n_tasks, tasks.data(), ranges.data()});
-    for_each_index(
-        "Landau::PointSum::sum_pairs", n_tasks * rest,
-        SumPairs<Pair, 1>{pair, arrays, n_vertices - rest, n_tasks, tasks.data(), ranges.data()});
+    for (const DeviceView<Task *> &list : tasks) {
+      const int n_tasks = list.extent_int(0), rest = n_vertices % block_size;
+      SumPairs<Pair, block_size>{pair, arrays, 0, n_tasks, list.data(), ranges.data()}.run(
+          n_vertices / block_size);
+      SumPairs<Pair, 1>{pair, arrays, n_vertices - rest, n_tasks, list.data(), ranges.data()}.run(
+          rest);
+    }
     for (const Group &group : groups)
       for_each_index("Landau::PointSum::sum_group",
                      round_up(group.n_targets, lane_width) / lane_width,
                      SumGroup<Pair>{pair, arrays, group, node_pairs.data()});
   });
-  for (const auto &[group, table] : tables)
-    table.add_sums(arrays, node_pairs.data() + group.first, group.size, gemm, table_work);
+  for (const NodeTables &bundle : tables)
+    bundle.add_sums(arrays, gemm, table_work);
   if (share.n_ranks > 1) {
     std::vector<double> values = to_host(all);
     share.sum(values);

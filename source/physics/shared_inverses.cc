@@ -62,8 +62,8 @@ struct Scatter
 };
 } // namespace
 
-SharedInverses::SharedInverses(const Discretization &discretization)
-    : discretization(discretization), meshes(discretization.meshes.size())
+SharedInverses::SharedInverses(const Discretization &discretization, Cache &cache)
+    : discretization(discretization), meshes(discretization.meshes.size()), cache(cache)
 {
 }
 
@@ -76,30 +76,35 @@ bool SharedInverses::is_affordable(const Plasma &plasma)
 
 SharedInverses::Bin &SharedInverses::find_bin(const int mesh, const ModelKey key)
 {
-  std::unordered_map<ModelKey, Bin> &bins = meshes[mesh].bins;
-  if (const auto found = bins.find(key); found != bins.end())
-    return found->second;
-  HostMatrix block =
-      assemble_model_block(key, discretization.species[discretization.species_on_mesh[mesh][0]],
-                           discretization.meshes[mesh]);
-  block.invert();
-  flush_small_entries(block);
-  Bin &bin = bins[key] = {.inverse = {"Landau::SharedInverses::inverse", block}};
-  n_cached_entries += bin.inverse.entries.size();
+  const auto invert = [&] {
+    HostMatrix block =
+        assemble_model_block(key, discretization.species[discretization.species_on_mesh[mesh][0]],
+                             discretization.meshes[mesh]);
+    block.invert();
+    flush_small_entries(block);
+    auto inverse = std::make_unique<DeviceMatrix<float>>("Landau::SharedInverses::inverse", block);
+    cache.n_entries += inverse->entries.size();
+    return inverse;
+  };
+  Bin &bin = meshes[mesh].bins[key];
+  if (!bin.inverse)
+    bin.inverse = cache.inverses.get({mesh, key}, invert);
   return bin;
 }
 
-void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration)
+void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration,
+                            const std::function<void()> &meanwhile)
 {
   const Columns &columns = tile.columns;
   const int n_species = discretization.data.n_species;
   const Rows<ModelKey> device_keys = key_storage.rows(n_species, columns);
   compute_model_keys(device_keys, discretization, tile, acceleration);
   const std::vector<ModelKey> keys = to_host(device_keys, n_species);
+  meanwhile();
 
-  if (n_cached_entries > max_cached_entries) {
-    meshes.assign(meshes.size(), {});
-    n_cached_entries = 0;
+  if (cache.n_entries > max_cached_entries) {
+    cache.inverses.clear();
+    cache.n_entries = 0;
   }
 
   struct Chunk
@@ -114,6 +119,7 @@ void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration)
     Mesh &mesh = meshes[m];
     mesh.first_chunk = static_cast<int>(chunks.size());
     mesh.first_vertices.clear();
+    mesh.bins.clear();
     // Pack by pack, so that lanes stay neighbours and late chunks hold late vertices.
     Bin *bin = nullptr;
     ModelKey last_key = -1;
@@ -128,7 +134,7 @@ void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration)
             bin->n_free = width;
             chunks.push_back({bin, buffer_size});
             mesh.first_vertices.push_back(pack);
-            buffer_size += width * bin->inverse.n_rows;
+            buffer_size += width * bin->inverse->n_rows;
           }
           host_slots[index] = bin->next_slot++;
           --bin->n_free;
@@ -142,8 +148,7 @@ void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration)
   for (int c = 0; c < n_chunks; ++c) {
     host_pointers[c].address = input + chunks[c].offset;
     host_pointers[n_chunks + c].address = output + chunks[c].offset;
-    host_pointers[2 * n_chunks + c].address = chunks[c].bin->inverse.entries.data();
-    chunks[c].bin->n_free = 0;
+    host_pointers[2 * n_chunks + c].address = chunks[c].bin->inverse->entries.data();
   }
   pointers = pointer_storage.upload(host_pointers);
   slots = {slot_storage.upload(host_slots), columns.stride};

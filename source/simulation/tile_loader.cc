@@ -10,14 +10,6 @@ namespace Landau
 {
 namespace
 {
-/// A CPU tile stays in cache while one reading of a table serves it. A GPU tile fills the card,
-/// with a few GiB of work space.
-int preferred_tile_size(const int n_unknowns)
-{
-  return on_gpu ? std::clamp((1 << 25) / n_unknowns, 1, 1 << 15)
-                : std::clamp((1 << 21) / n_unknowns, 1, 32) * concurrency();
-}
-
 /// Throws an Error unless all @p values are finite and not below @p least.
 void require_usable(const PerVertex &values, const double least, const char *name,
                     const Batch &batch)
@@ -25,14 +17,19 @@ void require_usable(const PerVertex &values, const double least, const char *nam
   const int n_vertices = batch.n_vertices(), n_values = values.values.extent_int(0);
   require(n_values == 0 || n_values == n_vertices, "The batch has ", n_vertices,
           " vertices, but the ", name, " has ", n_values, " values.");
-  int first = n_vertices;
-  Kokkos::parallel_reduce(
-      "Landau::TileLoader::require_usable", index_range(std::max(n_values, 1)),
-      KOKKOS_LAMBDA(const int vertex, int &found) {
-        if (!(values(vertex) >= least && std::isfinite(values(vertex))))
-          found = std::min(found, vertex);
-      },
-      Kokkos::Min<int>(first));
+  const auto is_usable = KOKKOS_LAMBDA(const double value)
+  {
+    return value >= least && std::isfinite(value);
+  };
+  int first = is_usable(values.uniform) ? n_vertices : 0;
+  if (n_values > 0)
+    Kokkos::parallel_reduce(
+        "Landau::TileLoader::require_usable", index_range(n_values),
+        KOKKOS_LAMBDA(const int vertex, int &found) {
+          if (!is_usable(values(vertex)))
+            found = std::min(found, vertex);
+        },
+        Kokkos::Min<int>(first));
   if (first < n_vertices)
     fail("Vertex ", batch.first_vertex + first, " has the ", name, " ",
          n_values > 0 ? to_host(values.values)[first] : values.uniform, "; it must be finite",
@@ -136,7 +133,7 @@ std::vector<TileLoader::Group> TileLoader::group_by_levels(const Batch &batch) c
   for (int vertex = 0; vertex < batch.n_vertices(); ++vertex) {
     for (std::size_t g = 1; g < n_grids && !levels.empty(); ++g)
       differences[g] = levels[vertex * n_grids + g] - levels[vertex * n_grids];
-    if (group == vertices_with.end() || group->first != differences)
+    if (vertex == 0 || (!levels.empty() && group->first != differences))
       group = vertices_with.try_emplace(differences).first;
     group->second.push_back(vertex);
   }
@@ -147,12 +144,20 @@ std::vector<TileLoader::Group> TileLoader::group_by_levels(const Batch &batch) c
   return groups;
 }
 
-std::vector<std::span<const int>> TileLoader::cut(std::span<const int> vertices,
-                                                  const int shrink) const
+// A CPU tile stays in cache while one reading of a table serves it. A GPU tile fills the card, with
+// a few GiB of work space.
+int TileLoader::tile_size() const
 {
-  const int count = static_cast<int>(vertices.size());
-  const int largest =
-      round_up(std::max(preferred_tile_size(discretization.blocks.n_rows) / shrink, 1), pack_width);
+  const int n_unknowns = discretization.blocks.n_rows;
+  return on_gpu ? std::clamp((1 << 25) / n_unknowns, 1, 1 << 15)
+                : std::clamp((1 << 21) / n_unknowns, 1, 32) * concurrency();
+}
+
+std::vector<std::span<const int>> TileLoader::cut(const std::span<const int> vertices,
+                                                  const int size)
+{
+  const int count = static_cast<int>(vertices.size()),
+            largest = round_up(std::max(size, 1), pack_width);
   std::vector<std::span<const int>> tiles;
   for (int begin = 0; begin < count; begin += largest)
     tiles.push_back(vertices.subspan(begin, std::min(largest, count - begin)));
@@ -210,7 +215,7 @@ void TileLoader::for_each_tile(const Batch &batch, const Conditions &conditions,
 {
   validate(batch, {}, conditions);
   for (const Group &group : group_by_levels(batch))
-    for (const std::span<const int> vertices : cut(group.vertices))
+    for (const std::span<const int> vertices : cut(group.vertices, tile_size()))
       work(load(batch, group.levels, vertices, conditions), vertices);
   Kokkos::fence();
 }

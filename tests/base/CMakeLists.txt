@@ -1,1 +1,1 @@
-landau_add_suite(base dense.cc)
+landau_add_suite(base dense.cc teams.cc)

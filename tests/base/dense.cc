@@ -89,17 +89,14 @@ TEST(ExecutionScope, LendsItsInstanceWhileItLives)
   EXPECT_LT(relative_error(dst.column(2), times(matrix, src.column(2))), 1e-14);
 }
 
-TEST(HostMatrix, InterpolatesTheColumnsOfALowRankMatrixOnly)
+TEST(HostMatrix, InterpolatesTheColumnsAtTheRankOfTheMatrix)
 {
-  for (const int rank : {1, 30, 120}) {
+  for (const int rank : {1, 30, 120, 300}) {
     const HostMatrix matrix = random_matrix(400, rank, 1) * random_matrix(rank, 300, 2);
-    const auto factors = interpolate_columns(matrix, 1e-10, 120);
-    ASSERT_TRUE(factors);
-    EXPECT_EQ(factors->right.n_rows(), rank);
+    const auto [left, right] = interpolate_columns(matrix, 1e-10);
+    EXPECT_EQ(right.n_rows(), rank);
     const std::vector<double> x = random_values(300, 3);
-    EXPECT_LT(relative_error(times(factors->left, times(factors->right, x)), times(matrix, x)),
-              1e-11);
-    EXPECT_FALSE(interpolate_columns(matrix, 1e-10, rank - 1));
+    EXPECT_LT(relative_error(times(left, times(right, x)), times(matrix, x)), 1e-11);
   }
 }
 

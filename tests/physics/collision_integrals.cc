@@ -213,42 +213,49 @@ TEST(FastSum, MeetsItsToleranceIn2V)
     expect_fast_sum(grid, graded, ratio, NearField::smoothing);
 }
 
-TEST(NodeTable, EqualsTheSumOverPairsNearAndFar)
+TEST(NodeTables, EqualTheSumOverPairsNearAndFar)
 {
-  // Two vertices, and two pairs of nodes whose U differ by a factor.
+  // Two vertices with two nodes each. The kinds of pairs leave some nodes out.
   constexpr int n = 150;
   const std::vector<double> x = random_values(6 * n, 1),
                             inputs = random_values(4 * n * SiteArrays::n_inputs, 2);
-  const auto pairs = to_device("Landau::test", std::vector<NodePair>{{0, n, 1}, {n, 0, 0.5}});
+  const auto sites = [&](const int first, const double shift) {
+    std::vector<GridPoint> points;
+    for (int i = 0; i < n; ++i)
+      points.push_back({to_velocity(3, &x[6 * i + first]) + Velocity{{shift, 0, 0}}, 0, 0});
+    return points;
+  };
+  const std::vector<GridPoint> targets = sites(0, 0),
+                               sources[] = {sites(3, 0), sites(3, 4), sites(3, 20)};
+  const LikePairs near = {targets, sources[0], {{0, n, 1}, {n, 0, 0.5}}},
+                  middle = {targets, sources[1], {{n, n, 2}}},
+                  far = {targets, sources[2], {{0, n, 3}}};
   const auto in = to_device("Landau::test", inputs);
   const Interaction interaction(3, -3);
-  for (const double distance : {0., 4., 20.}) {
-    std::vector<GridPoint> targets, sources;
-    for (int i = 0; i < n; ++i) {
-      targets.push_back({to_velocity(3, &x[6 * i]), 0, 0});
-      sources.push_back({to_velocity(3, &x[6 * i + 3]) + Velocity{{distance, 0, 0}}, 0, 0});
-    }
+  using Kinds = std::vector<const LikePairs *>;
+  for (const Kinds &kinds :
+       {Kinds{&near}, Kinds{&far}, Kinds{&middle, &far}, Kinds{&far, &near, &middle}}) {
     const DeviceView<double *> out("Landau::test", 4 * n * SiteArrays::n_outputs);
     Gemm gemm;
     Workspace<double> work("Landau::test");
-    NodeTable(interaction, targets, sources, 1e-6)
-        .add_sums({2, 2 * n, 2 * n, nullptr, nullptr, in.data(), out.data()}, pairs.data(), 2, gemm,
-                  work);
+    NodeTables(interaction, kinds, 1e-6)
+        .add_sums({2, 2 * n, 2 * n, nullptr, nullptr, in.data(), out.data()}, gemm, work);
 
     std::vector<double> expected(out.size());
     const SiteArrays host = {2, 2 * n, 2 * n, nullptr, nullptr, inputs.data(), expected.data()};
-    for (const NodePair &pair : to_host(pairs))
-      for (int p = 0; p < 2 * n; ++p)
-        for (int q = 0; q < n; ++q) {
-          const PairTensors<double> u = interaction(targets[p % n], sources[q]);
-          const double *a = host.input(p / n, pair.source + q);
-          double *sums = host.output(p / n, pair.target + p % n);
-          for (int c = 0; c < 6; ++c)
-            sums[c] += pair.factor * u.diffusion[c] * a[0];
-          for (int c = 0; c < 9; ++c)
-            sums[SiteArrays::first_drag + c / 3] += pair.factor * u.drag[c] * a[1 + c % 3];
-        }
-    EXPECT_LT(relative_error(to_host(out), expected), 3e-6) << distance;
+    for (const LikePairs *kind : kinds)
+      for (const NodePair &pair : kind->pairs)
+        for (int p = 0; p < 2 * n; ++p)
+          for (int q = 0; q < n; ++q) {
+            const PairTensors<double> u = interaction(targets[p % n], kind->sources[q]);
+            const double *a = host.input(p / n, pair.source + q);
+            double *sums = host.output(p / n, pair.target + p % n);
+            for (int c = 0; c < 6; ++c)
+              sums[c] += pair.factor * u.diffusion[c] * a[0];
+            for (int c = 0; c < 9; ++c)
+              sums[SiteArrays::first_drag + c / 3] += pair.factor * u.drag[c] * a[1 + c % 3];
+          }
+    EXPECT_LT(relative_error(to_host(out), expected), 3e-6) << kinds.size();
   }
 }
 

@@ -2,6 +2,7 @@
 #include <support/measures.h>
 
 #include <landau/base/error.h>
+#include <landau/physics/terms.h>
 
 #include <gmock/gmock.h>
 
@@ -219,6 +220,22 @@ TEST(Steps, TakeAColdInjectionAtOnceAndClimbTheLadderIfTheyMust)
   const BiMaxwellian electrons = inject(50, true, Rung::anderson);
   EXPECT_NEAR(electrons.perpendicular_temperature / electrons.parallel_temperature, 1, 0.02);
   inject(20, false, Rung::continuation);
+}
+
+// With OpenMP each thread has an equation of its own.
+TEST(Steps, SeeALateTermInEveryTile)
+{
+  const ReferenceCase setup = read_case("pair");
+  const std::vector<BiMaxwellian> states = wide_batch(setup.states, 200);
+  BatchStepper stepper(setup.plasma);
+  BatchOperator &op = stepper.get_operator();
+  const Batch batch = stepped(stepper, states, setup.step);
+  const std::vector<Moments> before = op.compute_moments(batch);
+  op.add_term(make_loss(0, 0.25 / setup.step));
+  stepper.advance(batch, setup.step).require_converged();
+  const std::vector<Moments> after = op.compute_moments(batch);
+  for (std::size_t i = 0; i < after.size(); ++i)
+    EXPECT_NEAR(after[i].density / before[i].density, i % 2 == 0 ? 0.8 : 1, 1e-13) << i;
 }
 
 TEST(Steps, AcceptNoVerticesAndAnAbsentSpecies)

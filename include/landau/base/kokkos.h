@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -41,8 +42,22 @@ inline constexpr bool on_gpu = LANDAU_ON_GPU != 0;
 template <class DataType>
 using DeviceView = Kokkos::View<DataType, Kokkos::LayoutRight, MemorySpace>;
 
-/// While it lives, the kernels that this thread launches run on the caller's instance, such as a
-/// CUDA stream. Copies to and from the host still wait for all instances.
+/// Keeps Kokkos running while it lives, unless something else does, as deal.II 9.7 along with MPI.
+class KokkosGuard
+{
+public:
+  KokkosGuard(int &argc, char **argv)
+  {
+    if (!Kokkos::is_initialized())
+      guard.emplace(argc, argv);
+  }
+
+private:
+  std::optional<Kokkos::ScopeGuard> guard;
+};
+
+/// While it lives, the kernels and copies of this thread run on the caller's instance, such as a
+/// CUDA stream.
 class ExecutionScope
 {
 public:
@@ -55,6 +70,8 @@ public:
   ExecutionScope(const ExecutionScope &) = delete;
   ExecutionScope &operator=(const ExecutionScope &) = delete;
   ~ExecutionScope() { innermost = outer; }
+
+  static bool is_active() { return innermost != nullptr; }
 
   static ExecutionSpace current()
   {
@@ -93,18 +110,25 @@ DeviceView<DataType> allocate(const std::string &label, const Extents... extents
                               static_cast<std::size_t>(extents)...);
 }
 
+template <class Destination, class Source>
+void copy_and_wait(const Destination &dst, const Source &src)
+{
+  Kokkos::deep_copy(execution_space(), dst, src);
+  execution_space().fence();
+}
+
 template <class T>
 void copy_to_device(T *device, const T *host, const std::size_t size)
 {
   using HostView = Kokkos::View<const T *, Kokkos::LayoutRight, Kokkos::HostSpace>;
-  Kokkos::deep_copy(DeviceView<T *>(device, size), HostView(host, size));
+  copy_and_wait(DeviceView<T *>(device, size), HostView(host, size));
 }
 
 template <class T>
 void copy_to_host(T *host, const T *device, const std::size_t size)
 {
   using HostView = Kokkos::View<T *, Kokkos::LayoutRight, Kokkos::HostSpace>;
-  Kokkos::deep_copy(HostView(host, size), DeviceView<const T *>(device, size));
+  copy_and_wait(HostView(host, size), DeviceView<const T *>(device, size));
 }
 
 template <class T>

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <landau/physics/collision_integral.h>
+#include <landau/physics/integral_cache.h>
 #include <landau/physics/term.h>
 
 #include <functional>
-#include <map>
-#include <memory>
-#include <tuple>
 
 namespace Landau
 {
@@ -19,8 +16,7 @@ namespace Landau
 class CollisionTerm
 {
 public:
-  /// Finds or builds the integrals for the ratios of scales that @p levels give.
-  void select_integrals(const Discretization &discretization, std::span<const int> levels);
+  explicit CollisionTerm(IntegralCache &cache) : cache(cache) {}
 
   /// Once a step, before any coefficients.
   void begin_step(const Discretization &discretization, const Tile &tile);
@@ -46,6 +42,8 @@ private:
   {
     Vector dst;
     std::function<ConstVector(int grid)> values;
+    /// The target's own values, if the rows after them are free for those of all other grids.
+    Vector room = {};
   };
 
   /// At the points of @p target.
@@ -57,17 +55,8 @@ private:
   void integrate_all(Vector integrals, const Discretization &discretization, ConstVector f,
                      const Columns &columns, const IntegralSum::Mode &mode);
 
-  /// A table if that fits, and else a TreeSum.
-  std::unique_ptr<CollisionIntegral> make_integral(const Plasma &plasma,
-                                                   const GridQuadrature &target,
-                                                   const GridQuadrature &source, double ratio,
-                                                   NearField near_field, double relativity);
-
-  /// Target mesh, source mesh, treatment of the near field, ratio of scales, and relativity.
-  using Key = std::tuple<int, int, NearField, double, double>;
-  std::map<Key, std::unique_ptr<CollisionIntegral>> cache;
-  std::vector<std::vector<const CollisionIntegral *>> selected;
-  std::optional<BoxSkeleton> skeleton;
+  IntegralCache &cache;
+  IntegralCache::Selection selected;
   PerPart<IntegralSum> integral_sums;
 
   /// Rows [species][D, K], and [species a][D, K][species b].

@@ -8,6 +8,7 @@ namespace Landau
 class FieldTerm : public Term
 {
 public:
+  bool is_reentrant() const override { return true; }
   Account account() const override { return Account::field; }
 
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,

@@ -23,6 +23,10 @@ public:
   void start(Vector dst, int n_rows, int n_source_rows, const Columns &columns, const Mode &mode);
   void finish();
 
+  /// Tells that all sources fit into the rows from @p source on. If that one comes first, the
+  /// others are put behind it, which saves its copy.
+  void offer_room(const Vector source) { room = source; }
+
   const Columns &columns() const { return current_columns; }
 
   /// The result, to add to.
@@ -30,6 +34,7 @@ public:
 
   /// Adds table × x, and returns x for the caller to fill.
   Vector add_product(const DeviceMatrix<double> &table);
+  void add_product(const DeviceMatrix<double> &table, ConstVector x);
 
   /// The same for the tables of the parts of x that are even and odd in z; see
   /// Gemm::multiply_butterfly().
@@ -44,7 +49,6 @@ public:
 private:
   struct Products
   {
-
     BlockRow block_row() const { return {tables, sources}; }
 
     std::vector<const DeviceMatrix<double> *> tables;
@@ -57,7 +61,7 @@ private:
   void flush();
 
   Columns current_columns;
-  Vector dst;
+  Vector dst, room;
   int n_rows = 0, capacity = 0;
   bool is_written = false;
   Products plain, even, odd;

@@ -11,7 +11,19 @@ namespace Landau
 class KineticEquation
 {
 public:
+  /// What the equations of a Crew's members have in common.
+  struct Shared
+  {
+    IntegralCache integrals;
+    /// All but collisions.
+    std::vector<std::shared_ptr<Term>> terms;
+  };
+
   explicit KineticEquation(const Plasma &plasma);
+  KineticEquation(const Plasma &plasma, std::shared_ptr<Shared> shared);
+
+  /// Whether equations with these shared parts may work at once.
+  bool can_share() const;
 
   void add_term(const std::shared_ptr<Term> &term);
 
@@ -50,8 +62,9 @@ public:
   /// The derivative of the coefficients of all terms but collisions, at the latest iterate f.
   CoefficientData linearize_terms(ConstVector direction, const Columns &columns);
 
-  /// dst += step_factor × step × the weak form of that derivative, applied to f.
-  void add_linearization(Vector dst, double step_factor, const Columns &columns) const;
+  /// dst += step_factor × step × the weak form of such a @p derivative, applied to f.
+  void add_derivative(Vector dst, const CoefficientData &derivative, double step_factor,
+                      const Columns &columns) const;
 
   /// step × the weak source that makes each species' Maxwellian exact, with the constant part of
   /// linearized collisions. It may be null.
@@ -72,14 +85,15 @@ public:
   const std::vector<std::unique_ptr<CellKernels>> &kernels() const { return mesh_kernels; }
 
   const Discretization discretization;
+  const std::shared_ptr<Shared> shared;
 
 private:
   Tile running_tile(const Columns &columns) const;
   void add_terms(ConstVector f, const Columns &columns);
   bool is_linearized() const { return discretization.plasma.collisions == Collisions::linearized; }
 
-  void update_coefficients(ConstVector f, const Columns &columns,
-                           Precision precision = Precision::full);
+  /// Adds the collision integrals of @p f to the latest coefficients, if they follow it.
+  void follow_collisions(ConstVector f, const Columns &columns, Precision precision);
 
   /// dst += step_factor × step × the collisions of @p f with @p partners.
   void add_collisions(Vector dst, double step_factor, ConstVector f, ConstVector partners,
@@ -95,8 +109,6 @@ private:
 
   std::vector<std::unique_ptr<CellKernels>> mesh_kernels;
   CollisionTerm collisions;
-  /// All others.
-  std::vector<std::shared_ptr<Term>> terms;
 
   Tile current_tile;
   /// Each holds the fixed coefficients of one Account and of all before it.

@@ -55,6 +55,7 @@ private:
   void compute_balance(Vector balance, ConstVector x, bool is_iterate, const Columns &columns);
 
   KineticEquation &equation;
+  bool terms_depend_on_f = false;
   Data data = {};
   Vector maxwellians;
   Workspace<double> storage{"Landau::MomentCorrection::storage"};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <landau/base/work_share.h>
-#include <landau/physics/node_table.h>
+#include <landau/physics/node_tables.h>
 
 namespace Landau
 {
@@ -13,7 +13,7 @@ namespace Landau
 /// far pairs alike. Without one it is the sum over all pairs.
 ///
 /// Pairs of boxes that differ only in place and size have the same U. The most frequent ones keep
-/// it as a NodeTable, and on a CPU the others share one evaluation.
+/// it in NodeTables, and on a CPU the others share one evaluation.
 class PointSum
 {
 public:
@@ -80,11 +80,12 @@ private:
 
   Interaction interaction;
   WorkShare share;
-  DeviceView<Task *> tasks;
+  /// Those of a list take about equally long.
+  std::vector<DeviceView<Task *>> tasks;
   DeviceView<Range *> ranges;
   DeviceView<NodePair *> node_pairs;
   std::vector<Group> groups;
-  std::vector<std::pair<Group, NodeTable>> tables;
+  std::vector<NodeTables> tables;
   double pair_count = 0;
   mutable Workspace<double> input_storage{"Landau::PointSum::inputs"},
       output_storage{"Landau::PointSum::outputs"}, table_work{"Landau::PointSum::table_work"};

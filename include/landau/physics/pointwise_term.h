@@ -53,6 +53,7 @@ public:
   {
   }
 
+  bool is_reentrant() const override { return true; }
   Account account() const override { return own_account; }
 
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <landau/base/gemm.h>
+#include <landau/base/shared_cache.h>
 #include <landau/physics/model_block.h>
 
+#include <atomic>
+#include <functional>
 #include <unordered_map>
 
 namespace Landau
@@ -15,19 +18,27 @@ namespace Landau
 class SharedInverses
 {
 public:
-  explicit SharedInverses(const Discretization &discretization);
+  /// The inverses by mesh and key, for all members of a Crew.
+  struct Cache
+  {
+    SharedCache<std::pair<int, ModelKey>, DeviceMatrix<float>> inverses;
+    std::atomic<std::size_t> n_entries = 0;
+  };
+
+  SharedInverses(const Discretization &discretization, Cache &cache);
 
   /// Whether all meshes are small enough for dense inverses, and the kernel is the model's.
   static bool is_affordable(const Plasma &plasma);
 
-  void reinit(const Tile &tile, ConstVector acceleration);
+  /// The kernels that @p meanwhile launches run while the host sorts the blocks into chunks.
+  void reinit(const Tile &tile, ConstVector acceleration, const std::function<void()> &meanwhile);
 
   void vmult(Vector dst, ConstVector src, const Columns &columns) const;
 
 private:
   struct Bin
   {
-    DeviceMatrix<float> inverse;
+    std::shared_ptr<const DeviceMatrix<float>> inverse;
     /// The next free column of its open chunk as an offset into the buffer, and how many remain.
     int next_slot = 0;
     int n_free = 0;
@@ -35,6 +46,7 @@ private:
 
   struct Mesh
   {
+    /// Those of the tile.
     std::unordered_map<ModelKey, Bin> bins;
     /// Of each chunk, in ascending order.
     std::vector<int> first_vertices;
@@ -45,7 +57,7 @@ private:
 
   const Discretization &discretization;
   std::vector<Mesh> meshes;
-  std::size_t n_cached_entries = 0;
+  Cache &cache;
   Gemm gemm;
 
   /// For each species and vertex, the offset of its column in the buffers.

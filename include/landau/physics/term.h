@@ -18,6 +18,10 @@ class Term
 public:
   virtual ~Term() = default;
 
+  /// Whether threads may call it at once for different tiles, as they may if it keeps no work
+  /// space. Otherwise a step takes one tile at a time.
+  virtual bool is_reentrant() const { return false; }
+
   /// Where the ledger books its fixed coefficients. The others count as Account::terms.
   virtual Account account() const { return Account::terms; }
 

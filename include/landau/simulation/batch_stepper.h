@@ -7,9 +7,6 @@
 
 namespace Landau
 {
-class ImplicitStep;
-class SolverLadder;
-
 /// How one vertex fared in one step.
 struct VertexReport
 {
@@ -72,7 +69,7 @@ public:
 private:
   AdditionalData data;
   BatchOperator batch_operator;
-  std::unique_ptr<ImplicitStep> problem;
-  std::unique_ptr<SolverLadder> ladder;
+  class Workers;
+  std::unique_ptr<Workers> workers;
 };
 } // namespace Landau

@@ -29,8 +29,11 @@ public:
 
   std::vector<Group> group_by_levels(const Batch &batch) const;
 
-  /// Cuts @p vertices into tiles that suit the hardware, or @p shrink times smaller ones.
-  std::vector<std::span<const int>> cut(std::span<const int> vertices, int shrink = 1) const;
+  /// The most vertices in a tile that suits all of the hardware.
+  int tile_size() const;
+
+  /// Cuts @p vertices into tiles of @p size, which is rounded up to whole packs.
+  static std::vector<std::span<const int>> cut(std::span<const int> vertices, int size);
 
   /// Makes @p vertices the current tile, padded with copies of the last one. Without a @p step the
   /// tile has a step of 1 s and the time of @p conditions.

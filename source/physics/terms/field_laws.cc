@@ -12,6 +12,8 @@ public:
   {
   }
 
+  bool is_reentrant() const override { return true; }
+
   void adjust_field(const Vector field, const Discretization &, const Tile &tile) override
   {
     const auto line = knots;
@@ -54,6 +56,8 @@ public:
             (values[i + 1] - values[i]) * (1 / (1 + z) - nodes[i]) / (nodes[i + order] - nodes[i]);
     return values[0];
   }
+
+  bool is_reentrant() const override { return true; }
 
   void adjust_field(const Vector field, const Discretization &discretization,
                     const Tile &tile) override

@@ -16,6 +16,8 @@ public:
       n_vertices = static_cast<int>(bumps.size());
   }
 
+  bool is_reentrant() const override { return true; }
+
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,
                               const Tile &tile) override
   {

@@ -1,0 +1,288 @@
+#include <landau/base/pack_team.h>
+#include <landau/physics/node_tables.h>
+
+#include <array>
+#include <unordered_map>
+
+namespace Landau
+{
+namespace
+{
+using Components = NodeTables::Components;
+
+/// The nodes on one side of some pairs, numbered as they come.
+struct NodeList
+{
+  int add(const int first_site)
+  {
+    const auto [entry, is_new] = numbers.try_emplace(first_site, size());
+    if (is_new)
+      first_sites.push_back(first_site);
+    return entry->second;
+  }
+
+  int size() const { return static_cast<int>(first_sites.size()); }
+
+  std::unordered_map<int, int> numbers;
+  std::vector<int> first_sites;
+};
+
+struct Bundle
+{
+  /// Only large products fill a GPU, and those of a CPU should stay in its cache.
+  static constexpr int max_kinds = on_gpu ? 128 : 16, max_products = on_gpu ? 1 << 20 : 1 << 16;
+  static constexpr double max_products_per_pair = on_gpu ? 4 : 1.3;
+
+  bool admits(const LikePairs &kind) const
+  {
+    const int n = static_cast<int>(kinds.size()), n_nodes = targets.size() + sources.size();
+    if (kind.targets.size() != kinds[0]->targets.size() ||
+        kind.sources.size() != kinds[0]->sources.size() || n == max_kinds ||
+        (n + 1) * sources.size() > max_products)
+      return false;
+    // Each node is multiplied by one factor of each kind.
+    double spare = 2 * max_products_per_pair * kind.pairs.size() - n_nodes;
+    for (const NodePair &pair : kind.pairs) {
+      if (spare < 0)
+        break;
+      spare -= (n + 1) *
+               (!targets.numbers.contains(pair.target) + !sources.numbers.contains(pair.source));
+    }
+    return spare >= 0;
+  }
+
+  void add(const LikePairs &kind)
+  {
+    kinds.push_back(&kind);
+    for (const NodePair &pair : kind.pairs) {
+      targets.add(pair.target);
+      sources.add(pair.source);
+    }
+  }
+
+  std::vector<const LikePairs *> kinds;
+  NodeList targets, sources;
+};
+
+/// For D and for K.
+std::array<HostMatrix, 2> tabulate(const Interaction &interaction, const LikePairs &kind)
+{
+  const int dim = interaction.dim, n_entries = n_symmetric(dim),
+            n_targets = static_cast<int>(kind.targets.size()),
+            n_sources = static_cast<int>(kind.sources.size());
+  HostMatrix diffusion(n_entries * n_targets, n_sources), drag(dim * n_targets, dim * n_sources);
+  for (int p = 0; p < n_targets; ++p)
+    for (int q = 0; q < n_sources; ++q) {
+      const PairTensors<double> u = interaction(kind.targets[p], kind.sources[q]);
+      for (int c = 0; c < n_entries; ++c)
+        diffusion(n_entries * p + c, q) = u.diffusion[c];
+      for (int i = 0; i < dim; ++i)
+        for (int j = 0; j < dim; ++j)
+          drag(dim * p + i, dim * q + j) = u.drag[dim * i + j];
+    }
+  return {std::move(diffusion), std::move(drag)};
+}
+
+/// The table of neighbours has a high rank, and is kept whole.
+LowRankFactors factorize(const HostMatrix &table, const double tolerance)
+{
+  LowRankFactors factors = interpolate_columns(table, tolerance);
+  if (factors.right.n_rows() <= FactoredMatrix::useful_rank(table))
+    return factors;
+  HostMatrix identity(table.n_columns(), table.n_columns());
+  for (int j = 0; j < table.n_columns(); ++j)
+    identity(j, j) = 1;
+  return {table, identity};
+}
+
+/// Factors of the sum of products with several tables, whose rows in right have these @p starts.
+LowRankFactors join(const std::vector<LowRankFactors> &tables, const std::vector<int> &starts)
+{
+  LowRankFactors all = {{tables[0].left.n_rows(), starts.back()},
+                        {starts.back(), tables[0].right.n_columns()}};
+  for (std::size_t t = 0; t < tables.size(); ++t) {
+    const auto &[left, right] = tables[t];
+    for (int i = 0; i < left.n_rows(); ++i)
+      for (int k = 0; k < left.n_columns(); ++k)
+        all.left(i, starts[t] + k) = left(i, k);
+    for (int k = 0; k < right.n_rows(); ++k)
+      for (int j = 0; j < right.n_columns(); ++j)
+        all.right(starts[t] + k, j) = right(k, j);
+  }
+  return all;
+}
+
+/// Column c stands for number first + c of all nodes of all vertices.
+struct NodeTile
+{
+  /// Idle columns repeat the last.
+  LANDAU_INLINE int number(const int column) const
+  {
+    return first + std::min(column, columns.n_vertices - 1);
+  }
+
+  LANDAU_INLINE int vertex(const int column) const { return number(column) / n_nodes; }
+  LANDAU_INLINE int node(const int column) const { return number(column) % n_nodes; }
+  LANDAU_INLINE int first_site(const int column) const { return first_sites[node(column)]; }
+
+  const int *first_sites;
+  int n_nodes, first;
+  Columns columns;
+};
+
+std::vector<NodeTile> cut(const DeviceView<int *> &nodes, const int n_vertices)
+{
+  const int size = on_gpu ? 1 << 13 : 32 * concurrency(), count = nodes.extent_int(0) * n_vertices;
+  std::vector<NodeTile> tiles;
+  for (int first = 0; first < count; first += size)
+    tiles.push_back({nodes.data(), nodes.extent_int(0), first,
+                     Columns::for_vertices(std::min(size, count - first))});
+  return tiles;
+}
+
+void gather(const Vector dst, const SiteArrays &arrays, const Components &inputs,
+            const NodeTile &tile)
+{
+  for_each_pack(
+      "Landau::NodeTables::gather", tile.columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+        const auto starts = make_tensor<lane_width>([&](const int lane) {
+          const int column = team.vertex + lane;
+          return arrays.input(tile.vertex(column), tile.first_site(column)) + inputs.first;
+        });
+        team.for_each(0, inputs.n_sites, [&](const int site) {
+          for (int c = 0; c < inputs.count; ++c)
+            team.lanes(dst).set(site * inputs.count + c, make_simd([&](const int lane) {
+                                  return starts[lane][site * SiteArrays::n_inputs + c];
+                                }));
+        });
+      });
+}
+
+/// Takes the rows of each table from the column of @p src that the target's link names.
+void collect(const Vector dst, const ConstVector src, const int n_sources,
+             const NodeTables::Link *links, const DeviceView<int *> &table_starts,
+             const NodeTile &tile)
+{
+  const int *starts = table_starts.data();
+  for_each_pack<4, 12>(
+      "Landau::NodeTables::collect", tile.columns, table_starts.extent_int(0) - 1,
+      KOKKOS_LAMBDA(const PackTeam &team) {
+        Pack factor = {};
+        int columns[lane_width];
+        for (int lane = 0; lane < lane_width; ++lane) {
+          const NodeTables::Link link =
+              links[team.task * tile.n_nodes + tile.node(team.vertex + lane)];
+          set_lane(factor, lane, link.factor);
+          columns[lane] = tile.vertex(team.vertex + lane) * n_sources + link.source;
+        }
+        team.for_each(starts[team.task], starts[team.task + 1], [&](const int k) {
+          team.lanes(dst).set(
+              k, factor * make_simd([&](const int lane) { return src(k, columns[lane]); }));
+        });
+      });
+}
+
+void scatter(const ConstVector src, const SiteArrays &arrays, const Components &outputs,
+             const NodeTile &tile)
+{
+  for_each_pack(
+      "Landau::NodeTables::scatter", tile.columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+        const int n_lanes = tile.columns.n_vertices - team.vertex;
+        const auto starts = make_tensor<lane_width>([&](const int lane) {
+          const int column = team.vertex + lane;
+          return arrays.output(tile.vertex(column), tile.first_site(column)) + outputs.first;
+        });
+        team.for_each(0, outputs.n_sites, [&](const int site) {
+          for (int c = 0; c < outputs.count; ++c) {
+            const Pack sums = team.lanes(src)[site * outputs.count + c];
+            LANDAU_UNROLL
+            for (int lane = 0; lane < lane_width; ++lane)
+              if (lane < n_lanes)
+                starts[lane][site * SiteArrays::n_outputs + c] += get_lane(sums, lane);
+          }
+        });
+      });
+}
+} // namespace
+
+std::vector<std::vector<const LikePairs *>>
+NodeTables::bundle(const std::span<const LikePairs> kinds)
+{
+  std::vector<Bundle> bundles;
+  for (const LikePairs &kind : kinds) {
+    const auto found =
+        std::ranges::find_if(bundles, [&](const Bundle &b) { return b.admits(kind); });
+    (found == bundles.end() ? bundles.emplace_back() : *found).add(kind);
+  }
+  std::vector<std::vector<const LikePairs *>> lists;
+  for (Bundle &bundle : bundles)
+    lists.push_back(std::move(bundle.kinds));
+  return lists;
+}
+
+NodeTables::NodeTables(const Interaction &interaction,
+                       const std::span<const LikePairs *const> kinds, const double tolerance)
+{
+  Bundle nodes;
+  for (const LikePairs *kind : kinds)
+    nodes.add(*kind);
+  targets = to_device("Landau::NodeTables::targets", nodes.targets.first_sites);
+  sources = to_device("Landau::NodeTables::sources", nodes.sources.first_sites);
+
+  std::vector<Link> host_links(kinds.size() * targets.size());
+  std::array<std::vector<LowRankFactors>, 2> factors;
+  for (std::size_t k = 0; k < kinds.size(); ++k) {
+    for (const auto &[target, source, factor] : kinds[k]->pairs)
+      host_links[k * targets.size() + nodes.targets.add(target)] = {nodes.sources.add(source),
+                                                                    factor};
+    const std::array<HostMatrix, 2> tables = tabulate(interaction, *kinds[k]);
+    for (const int part : {0, 1})
+      factors[part].push_back(factorize(tables[part], tolerance));
+  }
+  links = to_device("Landau::NodeTables::links", host_links);
+
+  const auto add_block = [&](const Components &inputs, const Components &outputs,
+                             const std::vector<LowRankFactors> &tables) {
+    std::vector<int> starts = {0};
+    for (const LowRankFactors &table : tables)
+      starts.push_back(starts.back() + table.right.n_rows());
+    const LowRankFactors all = join(tables, starts);
+    blocks.push_back({inputs,
+                      outputs,
+                      {"Landau::NodeTables::left", all.left},
+                      {"Landau::NodeTables::right", all.right},
+                      to_device("Landau::NodeTables::starts", starts)});
+  };
+  const int dim = interaction.dim, n_targets = static_cast<int>(kinds[0]->targets.size()),
+            n_sources = static_cast<int>(kinds[0]->sources.size());
+  add_block({n_sources, 0, 1}, {n_targets, 0, n_symmetric(dim)}, factors[0]);
+  add_block({n_sources, 1, dim}, {n_targets, SiteArrays::first_drag, dim}, factors[1]);
+}
+
+void NodeTables::add_sums(const SiteArrays &arrays, Gemm &gemm, Workspace<double> &work) const
+{
+  const std::vector<NodeTile> source_tiles = cut(sources, arrays.n_vertices),
+                              target_tiles = cut(targets, arrays.n_vertices);
+  const int all_stride = Columns::for_vertices(sources.extent_int(0) * arrays.n_vertices).stride,
+            stride = Columns::for_vertices(
+                         std::max(source_tiles[0].columns.count, target_tiles[0].columns.count))
+                         .stride;
+  for (const auto &[inputs, outputs, left, right, starts] : blocks) {
+    const std::size_t rank = right.n_rows;
+    const Vector reduced = {
+        work.reserve(rank * all_stride + (rank + left.n_rows + right.n_columns) * stride),
+        all_stride};
+    const Vector x = {reduced.from(right.n_rows).data, stride}, collected = x.from(right.n_columns),
+                 y = collected.from(right.n_rows);
+    for (const NodeTile &tile : source_tiles) {
+      gather(x, arrays, inputs, tile);
+      gemm.multiply({&reduced(0, tile.first), all_stride}, right, x, tile.columns);
+    }
+    for (const NodeTile &tile : target_tiles) {
+      collect(collected, reduced, sources.extent_int(0), links.data(), starts, tile);
+      gemm.multiply(y, left, collected, tile.columns);
+      scatter(y, arrays, outputs, tile);
+    }
+  }
+}
+} // namespace Landau
