@@ -122,10 +122,7 @@ int exit_status_of(const std::function<void()> &body)
   try {
     // Kokkos takes its options from the environment; it would answer --help itself.
     int n_arguments = 0;
-    // deal.II 9.7 has already started it along with MPI.
-    std::optional<Kokkos::ScopeGuard> kokkos;
-    if (!Kokkos::is_initialized())
-      kokkos.emplace(n_arguments, nullptr);
+    const KokkosGuard kokkos(n_arguments, nullptr);
     body();
     return 0;
   } catch (const CollectiveError &error) {

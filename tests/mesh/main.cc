@@ -8,6 +8,6 @@ int main(int argc, char **argv)
 {
   testing::InitGoogleTest(&argc, argv);
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+  const Landau::KokkosGuard kokkos(argc, argv);
   return RUN_ALL_TESTS();
 }

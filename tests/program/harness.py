@@ -75,7 +75,8 @@ class ProgramTest(unittest.TestCase):
     def assert_refused(self, arguments: list[object], *phrases: str, **options) -> None:
         result = self.start(*arguments, **options)
         self.assertEqual(result.returncode, 1, result.stderr)
-        self.assertEqual(result.stderr.count("Error: "), 1, result.stderr)
+        errors = [line for line in result.stderr.splitlines() if line.startswith("Error: ")]
+        self.assertEqual(len(errors), 1, result.stderr)
         for phrase in phrases:
             self.assertIn(phrase, result.stderr)
 

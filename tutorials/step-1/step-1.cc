@@ -188,7 +188,7 @@ void BeamRelaxation<dim>::run()
 int main(int argc, char **argv)
 try {
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+  const Landau::KokkosGuard kokkos(argc, argv);
   Step1::BeamRelaxation<2>().run();
   return 0;
 } catch (const std::exception &error) {

@@ -303,7 +303,7 @@ void HelmholtzProblem::run()
 int main(int argc, char **argv)
 try {
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+  const Landau::KokkosGuard kokkos(argc, argv);
   Step2::HelmholtzProblem().run();
   return 0;
 } catch (const std::exception &error) {

@@ -189,7 +189,7 @@ void NewtonSolver::run()
 int main(int argc, char **argv)
 try {
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+  const Landau::KokkosGuard kokkos(argc, argv);
   Step3::NewtonSolver().run();
   return 0;
 } catch (const std::exception &error) {

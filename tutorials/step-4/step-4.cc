@@ -161,7 +161,7 @@ void run(const int n_uniform_cells)
 int main(int argc, char **argv)
 try {
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+  const Landau::KokkosGuard kokkos(argc, argv);
   Landau::require(Landau::Communicator().size() == 1,
                   "This program has one vertex, so run it on one rank.");
   Step4::run(argc > 1 ? std::stoi(argv[1]) : 0);

@@ -42,7 +42,7 @@ struct MeshSpecies
 ///
 /// A vector that has its ghost values keeps them current.
 /// All calls are collective. Every rank gathers the vectors. On a large mesh the ranks share the
-/// fast sum, which is most of the work, and each does the rest in full. A Kokkos::ScopeGuard must
+/// fast sum, which is most of the work, and each does the rest in full. A KokkosGuard must
 /// outlive this object.
 template <int dim, class VectorType = dealii::LinearAlgebra::distributed::BlockVector<double>>
 class CollisionOperator
