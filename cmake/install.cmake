@@ -16,17 +16,19 @@ install(TARGETS ${programs})
 install(TARGETS ${libraries} EXPORT LandauTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/landau ${PROJECT_BINARY_DIR}/include/landau TYPE INCLUDE PATTERN *.in EXCLUDE)
 install(DIRECTORY cases DESTINATION ${CMAKE_INSTALL_DATADIR}/landau FILES_MATCHING PATTERN *.prm PATTERN *.csv)
+install(FILES tests/data/default_q3.h5 DESTINATION ${CMAKE_INSTALL_DATADIR}/landau)
 install(DIRECTORY doc/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/landau)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/landau)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Landau)
 configure_package_config_file(cmake/LandauConfig.cmake.in LandauConfig.cmake
-  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DATADIR)
 write_basic_package_version_file(LandauConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT LandauTargets NAMESPACE Landau:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/LandauConfig.cmake ${PROJECT_BINARY_DIR}/LandauConfigVersion.cmake
   DESTINATION ${package_folder})
 set(Landau_FORTRAN_MODULE ${PROJECT_SOURCE_DIR}/include/landau/landau.f90 CACHE INTERNAL "")
+set(Landau_DEFAULT_MESH ${PROJECT_SOURCE_DIR}/tests/data/default_q3.h5 CACHE INTERNAL "")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

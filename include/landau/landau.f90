@@ -4,6 +4,15 @@ module landau
   use, intrinsic :: iso_c_binding
   implicit none
 
+  type, bind(c) :: landau_species
+    real(c_double) :: mass, charge, density, temperature
+  end type
+
+  type, bind(c) :: landau_options
+    real(c_double) :: coulomb_logarithm = 0, step = 0
+    integer(c_int) :: skips_grid_checks = 0
+  end type
+
   type, bind(c) :: landau_vertices
     integer(c_int) :: count = 0
     type(c_ptr) :: f = c_null_ptr
@@ -35,6 +44,15 @@ module landau
       import
       type(c_ptr), intent(out) :: collider
       character(kind=c_char), intent(in) :: prepared_case(*)
+    end function
+
+    integer(c_int) function landau_create_plasma(collider, n_species, species, mesh_file, options) bind(c)
+      import
+      type(c_ptr), intent(out) :: collider
+      integer(c_int), value :: n_species
+      type(landau_species), intent(in) :: species(*)
+      character(kind=c_char), intent(in) :: mesh_file(*)
+      type(landau_options), intent(in) :: options
     end function
 
     subroutine landau_destroy(collider) bind(c)

@@ -10,6 +10,19 @@ extern "C" {
 
 typedef struct landau_collider landau_collider;
 
+/// A species and its typical state, in kg, elementary charges, m⁻³ and eV.
+typedef struct
+{
+  double mass, charge, density, temperature;
+} landau_species;
+
+/// Zero gives the default of a parameter file.
+typedef struct
+{
+  double coulomb_logarithm, step;
+  int skips_grid_checks;
+} landau_options;
+
 typedef struct
 {
   int count;
@@ -39,6 +52,11 @@ int landau_stop(void);
 
 /// Gives a @p collider also after an error, for landau_error() and landau_destroy().
 int landau_create(landau_collider **collider, const char *prepared_case);
+
+/// The same for full collisions and a field, on the mesh of radius 1 in @p mesh_file.
+int landau_create_plasma(landau_collider **collider, int n_species, const landau_species *species,
+                         const char *mesh_file, const landau_options *options);
+
 void landau_destroy(landau_collider *collider);
 const char *landau_error(const landau_collider *collider);
 

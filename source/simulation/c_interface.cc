@@ -1,6 +1,9 @@
 #include <landau/base/error.h>
 #include <landau/landau.h>
+#include <landau/simulation/checkpoint.h>
+#include <landau/simulation/grid_choice.h>
 #include <landau/simulation/host_transfer.h>
+#include <landau/simulation/mesh_file.h>
 
 using namespace Landau;
 
@@ -25,20 +28,40 @@ struct landau_collider
 
 namespace
 {
+using Pointers = std::initializer_list<const void *>;
+
 /// Runs @p work unless one of the @p pointers is null, and keeps any error.
-int attempt(landau_collider *handle, const std::initializer_list<const void *> pointers,
+int keep_error(landau_collider &handle, const Pointers pointers, const std::function<void()> &work)
+try {
+  require(std::ranges::count(pointers, nullptr) == 0, "An argument is a null pointer.");
+  work();
+  return 0;
+} catch (const std::exception &error) {
+  handle.error = error.what();
+  return 1;
+}
+
+int attempt(landau_collider *handle, const Pointers pointers,
             const std::function<void(Collider &)> &work)
 {
   if (handle == nullptr || !handle->collider)
     return 1;
-  try {
-    require(std::ranges::count(pointers, nullptr) == 0, "An argument is a null pointer.");
-    work(*handle->collider);
-    return 0;
-  } catch (const std::exception &error) {
-    handle->error = error.what();
+  return keep_error(*handle, pointers, [&] { work(*handle->collider); });
+}
+
+int create(landau_collider **result, const Pointers pointers,
+           const std::function<Case()> &make_setup)
+{
+  if (result == nullptr)
     return 1;
-  }
+  landau_collider *handle = *result = new (std::nothrow) landau_collider;
+  if (handle == nullptr)
+    return 1;
+  return keep_error(*handle, pointers, [&] {
+    const Collider &collider = handle->collider.emplace(make_setup());
+    for (int a = 0; a < collider.plasma().n_species(); ++a)
+      handle->transfers.emplace_back(collider, a);
+  });
 }
 
 Collider::Vertices convert(const landau_vertices *v)
@@ -87,22 +110,27 @@ int landau_stop()
 
 int landau_create(landau_collider **collider, const char *prepared_case)
 {
-  if (collider == nullptr)
-    return 1;
-  *collider = new (std::nothrow) landau_collider;
-  if (*collider == nullptr)
-    return 1;
-  landau_collider &handle = **collider;
-  try {
-    require(prepared_case != nullptr, "The name of the case is a null pointer.");
-    handle.collider.emplace(std::filesystem::path(prepared_case));
-    for (int a = 0; a < handle.collider->plasma().n_species(); ++a)
-      handle.transfers.emplace_back(*handle.collider, a);
-    return 0;
-  } catch (const std::exception &error) {
-    handle.error = error.what();
-    return 1;
-  }
+  return create(collider, {prepared_case}, [&] { return Checkpoint::read_case(prepared_case); });
+}
+
+int landau_create_plasma(landau_collider **collider, const int n_species,
+                         const landau_species *species, const char *mesh_file,
+                         const landau_options *options)
+{
+  return create(collider, {species, mesh_file, options}, [&] {
+    Settings settings;
+    for (int a = 0; a < n_species; ++a) {
+      const auto [mass, charge, density, temperature] = species[a];
+      settings.species.push_back(
+          {{"species_" + std::to_string(a), density, temperature, temperature, 0}, mass, charge});
+    }
+    if (options->coulomb_logarithm != 0)
+      settings.coulomb_logarithm = options->coulomb_logarithm;
+    if (options->step != 0)
+      settings.time.step = options->step;
+    settings.check_grids = options->skips_grid_checks == 0;
+    return make_case(std::move(settings), [&](auto) { return read_mesh_file(mesh_file); });
+  });
 }
 
 void landau_destroy(landau_collider *collider)

@@ -17,6 +17,9 @@ int main(void)
   CHECK(landau_start() == 0);
   CHECK(landau_create(&collider, "absent.h5") == 1 && strstr(landau_error(collider), "absent.h5"));
   landau_destroy(collider);
+  const landau_species massless = {.charge = 1, .density = 1e20, .temperature = 100};
+  CHECK(landau_create_plasma(&collider, 1, &massless, "host/mesh.h5", &(landau_options){0}) == 1 && strstr(landau_error(collider), "mass"));
+  landau_destroy(collider);
   CHECK(landau_create(&collider, "case.h5") == 0 && landau_n_species(collider) == 2);
 
   const int n = landau_first_unknown(collider, 2);

@@ -2,13 +2,15 @@ program host
   use landau
   implicit none
   type(c_ptr) :: collider
+  type(landau_species) :: species(2) = [landau_species(9.109d-31, -1, 1d20, 2000), &
+                                        landau_species(3.344d-27, 1, 1d20, 500)]
   type(landau_uniform_grid) :: grid = landau_uniform_grid(40, 20, 1d8, 1d8)
   real(c_double), allocatable, target :: f(:), start(:), nodes(:, :)
   real(c_double) :: values(40, 20), first(40, 20), moments(6, 2)
   integer(c_int) :: outcomes(1), i, j, n
 
   call check(landau_start())
-  call check(landau_create(collider, 'case.h5'//c_null_char))
+  call check(landau_create_plasma(collider, 2, species, 'host/mesh.h5'//c_null_char, landau_options()))
   n = landau_first_unknown(collider, 1)
   allocate (f(landau_first_unknown(collider, landau_n_species(collider))), nodes(3, n))
   call check(landau_nodes(collider, 0, nodes))
