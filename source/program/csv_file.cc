@@ -2,8 +2,11 @@
 #include <landau/program/csv_file.h>
 #include <landau/program/text.h>
 
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <csv.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace Landau
@@ -25,21 +28,37 @@ void end_row(int /*terminator*/, void *row)
 {
   static_cast<Row *>(row)->is_complete = true;
 }
+
+/// Where the line after the title starts, or 0. A title is free text, and may not be valid CSV.
+std::size_t skip_title(const std::string &text,
+                       const std::function<bool(const std::string &)> &is_heading)
+{
+  const auto after_row = [&](const std::size_t start) {
+    return std::min(text.find('\n', text.find_first_not_of(",;\t \n", start)), text.size() - 1) + 1;
+  };
+  const std::size_t begin = after_row(0);
+  std::vector<std::string> words;
+  boost::split(words, text.substr(begin, after_row(begin) - begin), boost::is_any_of(",;\t\"\n"));
+  return std::ranges::any_of(words, is_heading) ? begin : 0;
+}
 } // namespace
 
-void for_each_csv_row(const std::filesystem::path &path, const RowVisitor &visit)
+void for_each_csv_row(const std::filesystem::path &path,
+                      const std::function<bool(const std::string &)> &is_heading,
+                      const RowVisitor &visit)
 {
   const std::string text = read_text_file(path);
+  const std::size_t start = skip_title(text, is_heading);
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT | CSV_APPEND_NULL);
   const std::unique_ptr<csv_parser, void (*)(csv_parser *)> cleanup(&parser, csv_free);
-  if (const std::size_t first = text.find_first_of(",;\t"); first != std::string::npos)
+  if (const std::size_t first = text.find_first_of(",;\t", start); first != std::string::npos)
     csv_set_delim(&parser, text[first]);
 
   Row row;
-  int line = 1;
+  int line = 1 + static_cast<int>(std::count(text.begin(), text.begin() + start, '\n'));
   try {
-    for (std::size_t begin = 0, size = 0; begin < text.size(); begin += size, ++line) {
+    for (std::size_t begin = start, size = 0; begin < text.size(); begin += size, ++line) {
       size = text.find('\n', begin) + 1 - begin;
       require(csv_parse(&parser, &text[begin], size, add_cell, end_row, &row) == size,
               "a quotation mark is out of place.");

@@ -123,26 +123,23 @@ void read_profiles(const std::filesystem::path &path,
       header.push_back(is_ignored ? nullptr : &claim_column(columns, heading));
     }
   };
-  // A first row of one cell is a title, unless a number follows it.
-  std::vector<std::string> title;
-  for_each_csv_row(path, [&](const std::vector<std::string> &cells, const char separator) {
-    if (header.empty() && title.empty() && cells.size() == 1) {
-      title = cells;
-      return;
-    }
-    if (header.empty()) {
-      const bool is_data = !title.empty() && parse_number(cells[0]);
-      read_header(is_data ? title : cells);
-      if (!is_data)
-        return;
-    }
-    require(cells.size() <= header.size(), "this row has ", cells.size(), " values for ",
-            header.size(), " columns. Write numbers with a decimal point and no other separator.");
-    for (std::size_t i = 0; i < header.size(); ++i)
-      if (header[i] != nullptr)
-        add_value(*header[i], i < cells.size() ? cells[i] : "", separator);
-    ++n_rows;
-  });
+  const auto is_heading = [&](const std::string &word) {
+    const std::string heading = squeeze_spaces(word);
+    return std::ranges::any_of(
+        columns, [&](const Column &column) { return boost::iequals(column.name, heading); });
+  };
+  for_each_csv_row(
+      path, is_heading, [&](const std::vector<std::string> &cells, const char separator) {
+        if (header.empty())
+          return read_header(cells);
+        require(cells.size() <= header.size(), "this row has ", cells.size(), " values for ",
+                header.size(),
+                " columns. Write numbers with a decimal point and no other separator.");
+        for (std::size_t i = 0; i < header.size(); ++i)
+          if (header[i] != nullptr)
+            add_value(*header[i], i < cells.size() ? cells[i] : "", separator);
+        ++n_rows;
+      });
   require(n_rows > 0, path.string(), " needs a header, and then a row for each vertex.");
 
   settings.n_vertices = n_rows;
