@@ -1,18 +1,45 @@
 // Vertex-steps per second of a prepared case with a given step, in the program's loop and through
-// Collider.
+// Collider, and the microseconds of its transfers for one species at one vertex.
 
 #include "harness.h"
 
 #include <landau/simulation/checkpoint.h>
-#include <landau/simulation/collider.h>
+#include <landau/simulation/host_transfer.h>
 #include <landau/simulation/simulation.h>
 
+#include <random>
 #include <sstream>
 
 namespace Landau::Benchmarks
 {
 namespace
 {
+/// There and back for species 0, whose nodes hold @p f. Each call has a new scale, as vertices do.
+Json time_transfers(const Collider &collider, const std::span<const double> f)
+{
+  HostTransfer transfer(collider, 0);
+  const double radius = collider.nodes(0).back().norm() / 2;
+  std::mt19937 random(0);
+  std::normal_distribution<double> normal(0, radius / 4);
+  std::vector<Velocity> particles(10'000);
+  for (Velocity &v : particles)
+    v = {{normal(random), normal(random), normal(random)}};
+  const UniformGrid grid = {32, 16, radius, radius};
+  std::vector<double> nodes(f.size()), values(grid.n_parallel * grid.n_across, 1),
+      weights(particles.size(), 1);
+  const std::vector<double> change(f.size(), 1e-40);
+  double scale = 1;
+  const double on_grid = median_seconds([&] {
+    transfer.from_grid(nodes, values, grid, scale += 1e-9);
+    transfer.add_to_grid(values, change, grid, scale);
+  });
+  const double on_particles = median_seconds([&] {
+    transfer.from_particles(nodes, particles, weights);
+    transfer.add_to_particles(weights, particles, f, change);
+  });
+  return {{"grid", 1e6 * on_grid}, {"particles", 1e6 * on_particles}};
+}
+
 Json measure(const Json &options)
 {
   Case setup = Checkpoint::read_case(options["case"].get<std::string>());
@@ -31,7 +58,9 @@ Json measure(const Json &options)
     for (const Collider::Outcome outcome : collider.advance(vertices, *setup.settings.time.step))
       require(outcome == Collider::Outcome::advanced, "A vertex has failed.");
   return {{"program", summary.vertex_steps_per_second()},
-          {"collider", 1. * n_vertices * summary.n_steps / stopwatch.seconds()}};
+          {"collider", 1. * n_vertices * summary.n_steps / stopwatch.seconds()},
+          {"transfers",
+           time_transfers(collider, std::span(f).first(collider.plasma().first_unknown(1)))}};
 }
 } // namespace
 } // namespace Landau::Benchmarks

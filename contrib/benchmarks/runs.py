@@ -68,6 +68,8 @@ def interfaces(programs: Programs) -> Table:
     run = programs.bench("embedding", case=prepared, vertices=2048)
     parameters = programs.scratch / "profile.prm"
     parameters.write_text(plasma(programs, 512), encoding="utf-8")
-    yield ["", "Efficiency"]
+    yield ["", "Efficiency or time"]
     yield ["`Collider` against the program, `pair`", f"{run['collider'] / run['program']:.0%}"]
+    for name, key in (("32 × 16 cells", "grid"), ("10,000 particles", "particles")):
+        yield [f"One species from {name} and back", f"{digits(run['transfers'][key])} µs"]
     yield ["2 ranks against 1, 512 vertices of e and D", f"{rate_on(2) / rate_on(1) / 2:.0%}"]

@@ -32,6 +32,11 @@ def petsc_rate(driver: Path, case: str, options: str) -> float:
     return float(json.loads(path.read_text())["steps"] / min(run["wall"] for run in runs))
 
 
+def rates(row: list[str]) -> list[float]:
+    """Those in a row of steps()."""
+    return [float(cell.split()[0].replace(",", "")) for cell in row[1:]]
+
+
 def fastest(programs: Programs, **options: object) -> Any:
     """Of three histories, as for PETSc."""
     runs = (programs.bench("stepping", repeats=1, **options) for _ in range(3))
@@ -48,8 +53,8 @@ def steps(programs: Programs) -> Table:
     yield ["PETSc, tuned", *map(digits, peers)]
     for count in (1, 4, 16, 64, 128):
         yield (cells := row(f"Narrow batch of {count}", vertices=count))
-    rates = [float(cell.split()[0].replace(",", "")) for cell in cells[1:]]
-    yield ["That over PETSc", *(f"{digits(a / b)} ×" for a, b in zip(rates, peers, strict=True))]
+    ratios = (ours / peer for ours, peer in zip(rates(cells), peers, strict=True))
+    yield ["That over PETSc", *(f"{digits(ratio)} ×" for ratio in ratios)]
     for name, variant in VARIANTS.items():
         yield row(name, **({"vertices": 64} | variant))
     yield ["DGEMM, GFLOP/s", digits(programs.bench("dgemm")["gflops"]), ""]
@@ -92,8 +97,8 @@ def draw(rows: list[list[str]], path: Path) -> None:
     figure, axes = pyplot.subplots(figsize=(6, 3.2), layout="constrained")
     narrow = [row for row in rows if row[0].startswith("Narrow")]
     sizes = [int(row[0].split()[-1]) for row in narrow]
-    for column, label in enumerate(("electrons and deuterium", "with tungsten, 10 species"), 1):
-        peer, *ours = (float(row[column].split()[0].replace(",", "")) for row in [rows[1], *narrow])
+    for column, label in enumerate(("electrons and deuterium", "with tungsten, 10 species")):
+        peer, *ours = (rates(row)[column] for row in [rows[1], *narrow])
         axes.plot(sizes, [rate / peer for rate in ours], "o-", label=label)
     axes.set(xscale="log", xlabel="Vertices in the batch", ylabel="Speed over tuned PETSc", ylim=0)
     axes.set_xticks(sizes, map(str, sizes))

@@ -2,6 +2,7 @@
 
 #include <landau/physics/plasma.h>
 
+#include <array>
 #include <span>
 
 namespace Landau
@@ -26,9 +27,13 @@ public:
   double operator()(std::span<const double> f, const Velocity &v);
 
 private:
+  /// Moves #cell on to one that holds @p x, if there is one.
+  bool find_cell(const std::array<double, 3> &x);
+
   const MeshTables &mesh;
-  std::vector<double> nodes, factors;
+  /// Lagrange polynomial i is scales[i] × Π (x − node) over the other nodes.
+  std::vector<double> nodes, scales, factors;
   std::vector<Weight> weights;
-  int last_cell = 0;
+  int cell = 0;
 };
 } // namespace Landau
