@@ -63,4 +63,16 @@ function(landau_precompile target)
     target_precompile_headers(${target} PRIVATE <Kokkos_Core.hpp> <filesystem> <functional> ${ARGN})
   endif()
 endfunction()
+
+# Gives a target our warnings, and the precompiled headers of one with the same flags.
+function(landau_compile_like target model)
+  landau_enable_warnings(${target})
+  if(NOT LANDAU_ON_GPU)
+    target_precompile_headers(${target} REUSE_FROM ${model})
+  endif()
+endfunction()
+
 landau_precompile(landau_core)
+set(LANDAU_COMMON_DEAL_II_HEADERS <deal.II/distributed/tria.h> <deal.II/dofs/dof_tools.h>
+  <deal.II/fe/fe_q.h> <deal.II/fe/fe_values.h> <deal.II/fe/mapping_q.h>
+  <deal.II/grid/grid_generator.h> <deal.II/lac/la_parallel_vector.h>)

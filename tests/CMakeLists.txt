@@ -7,15 +7,13 @@ target_link_libraries(landau_test_main PUBLIC Landau::core GTest::gtest GTest::g
 target_include_directories(landau_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(landau_test_main PUBLIC LANDAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 landau_enable_warnings(landau_test_main)
+landau_precompile(landau_test_main <gmock/gmock.h> <nlohmann/json.hpp>)
 
 # landau_add_suite(<layer> <sources>...): one executable of core tests, labelled with its layer.
 function(landau_add_suite layer)
   add_executable(test-${layer} ${ARGN})
   target_link_libraries(test-${layer} PRIVATE landau_test_main)
-  landau_enable_warnings(test-${layer})
-  if(layer STREQUAL simulation) # the only one with files enough
-    landau_precompile(test-${layer} <gmock/gmock.h> <nlohmann/json.hpp>)
-  endif()
+  landau_compile_like(test-${layer} landau_test_main)
   gtest_discover_tests(test-${layer} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${layer})
 endfunction()
 

@@ -1,6 +1,6 @@
 foreach(step step-1 step-2 step-3 step-4 step-5 step-6 step-7)
   add_subdirectory(${step})
-  landau_enable_warnings(${step})
+  landau_compile_like(${step} landau_full)
 endforeach()
 
 # A tutorial checks its own result. All but step-2 use precompiled degrees.

@@ -2,6 +2,7 @@ add_library(landau_full STATIC collective.cc collision_operator.cc element.cc ma
   make_tables.cc velocity_grids.cc vtu_output.cc)
 add_library(Landau::landau ALIAS landau_full)
 landau_enable_warnings(landau_full)
+landau_precompile(landau_full ${LANDAU_COMMON_DEAL_II_HEADERS})
 
 # deal_ii_setup_target() would add deal.II's own flags, whose -O2 -std=c++17 override ours.
 target_link_libraries(landau_full PUBLIC Landau::core)

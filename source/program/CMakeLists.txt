@@ -6,4 +6,4 @@ add_executable(landau main.cc csv_file.cc formula.cc known_species.cc parameter_
   profile_file.cc text.cc vtu_series.cc)
 target_include_directories(landau SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(landau PRIVATE Landau::landau ${LIBCSV_LIBRARY} ${MUPARSER_LIBRARY})
-landau_enable_warnings(landau)
+landau_compile_like(landau landau_full)

@@ -1,10 +1,10 @@
 add_library(landau_sample_meshes OBJECT sample_meshes.cc)
 target_link_libraries(landau_sample_meshes PUBLIC Landau::landau)
-landau_enable_warnings(landau_sample_meshes)
+landau_compile_like(landau_sample_meshes landau_full)
 
 add_executable(write-meshes write_meshes.cc)
 target_link_libraries(write-meshes PRIVATE landau_sample_meshes)
-landau_enable_warnings(write-meshes)
+landau_compile_like(write-meshes landau_full)
 
 add_library(landau_mpi_test_main OBJECT main.cc)
 target_link_libraries(landau_mpi_test_main PUBLIC Landau::landau GTest::gtest GTest::gmock
@@ -12,15 +12,18 @@ target_link_libraries(landau_mpi_test_main PUBLIC Landau::landau GTest::gtest GT
 target_include_directories(landau_mpi_test_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(landau_mpi_test_main PUBLIC LANDAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 landau_enable_warnings(landau_mpi_test_main)
+# GoogleMock must precede deal.II's macro Assert.
+landau_precompile(landau_mpi_test_main <gmock/gmock.h> <nlohmann/json.hpp>
+  ${LANDAU_COMMON_DEAL_II_HEADERS})
 
 add_executable(test-mesh make_tables.cc products.cc vtu_output.cc)
 # It holds some thirty kernels, which -O3 takes minutes to compile.
-set_source_files_properties(products.cc PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(products.cc PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 if(3 IN_LIST LANDAU_DEGREES)
   target_sources(test-mesh PRIVATE adaptation.cc collision_operator.cc)
 endif()
 target_link_libraries(test-mesh PRIVATE landau_sample_meshes landau_mpi_test_main)
-landau_enable_warnings(test-mesh)
+landau_compile_like(test-mesh landau_mpi_test_main)
 
 include(${PROJECT_SOURCE_DIR}/cmake/mpi_test.cmake)
 landau_add_mpi_test(test-mesh 1 mesh)

@@ -26,4 +26,6 @@ if(3 IN_LIST LANDAU_DEGREES)
     set_tests_properties(validation.${study} PROPERTIES LABELS validation TIMEOUT 600
       ENVIRONMENT "${environment}")
   endforeach()
+  # The longest test starts first.
+  set_tests_properties(validation.slowing_down PROPERTIES COST 100)
 endif()
