@@ -8,8 +8,9 @@
 
 #include <deal.II/base/mpi.h>
 
+#include <format>
 #include <fstream>
-#include <print>
+#include <iostream>
 #include <sstream>
 
 namespace Step4
@@ -76,9 +77,9 @@ std::vector<Snapshot> simulate(const std::string &name, const MeshTables &mesh,
                         tolerance ? make_refined_mesh : MeshRefiner());
   Recorder recorder(simulation.get_case());
   const Summary summary = simulation.run(&recorder);
-  std::println("{}: {:.0f} s, {} changes of mesh, energy error {:.0e} a step", name,
-               summary.setup_seconds + summary.stepping_seconds, summary.n_mesh_changes,
-               summary.errors.energy);
+  std::cout << std::format("{}: {:.0f} s, {} changes of mesh, energy error {:.0e} a step\n", name,
+                           summary.setup_seconds + summary.stepping_seconds, summary.n_mesh_changes,
+                           summary.errors.energy);
   return recorder.snapshots;
 }
 
@@ -102,11 +103,11 @@ double distance(const Snapshot &found, const Snapshot &reference)
 double compare(const std::vector<Snapshot> &run, const std::vector<Snapshot> &reference)
 {
   double largest = 0;
-  std::println("step  cells  unknowns   error");
+  std::cout << "step  cells  unknowns   error\n";
   for (std::size_t step = 0; step < run.size(); ++step) {
     const double error = distance(run[step], reference[step]);
-    std::println("{:4} {:6} {:9} {:7.4f}", step, run[step].mesh.n_cells(), run[step].mesh.n_dofs,
-                 error);
+    std::cout << std::format("{:4} {:6} {:9} {:7.4f}\n", step, run[step].mesh.n_cells(),
+                             run[step].mesh.n_dofs, error);
     largest = std::max(largest, error);
   }
   return largest;
@@ -118,11 +119,12 @@ void draw(const Snapshot &snapshot, const std::string &path)
 {
   constexpr int n = 64;
   std::ofstream file(path);
-  std::println(
-      file,
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="320" height="320" viewBox="0 0 {0} {0}"><rect width="{0}" height="{0}" fill="white"/>)",
-      n);
-  std::println(file, R"(<g fill="#b2182b" shape-rendering="crispEdges">)");
+  file
+      << std::format(
+             R"(<svg xmlns="http://www.w3.org/2000/svg" width="320" height="320" viewBox="0 0 {0} {0}"><rect width="{0}" height="{0}" fill="white"/>)",
+             n)
+      << '\n';
+  file << R"(<g fill="#b2182b" shape-rendering="crispEdges">)" << '\n';
   PointValues values(snapshot.mesh);
   const double peak = std::ranges::max(snapshot.f);
   for (int i = 0; i < n; ++i)
@@ -130,15 +132,17 @@ void draw(const Snapshot &snapshot, const std::string &path)
       if (const double f =
               values(snapshot.f, {{(2. * i + 1) / n - 1, 0, (2. * k + 1) / n - 1}}) / peak;
           f > 1e-3)
-        std::println(file, R"(<path d="M{} {}h1v1h-1" opacity="{:.2f}"/>)", k, i, std::sqrt(f));
-  std::println(file, R"(</g><g fill="none" stroke="#333" stroke-width="0.12">)");
+        file << std::format(R"(<path d="M{} {}h1v1h-1" opacity="{:.2f}"/>)", k, i, std::sqrt(f))
+             << '\n';
+  file << R"(</g><g fill="none" stroke="#333" stroke-width="0.12">)" << '\n';
   const MeshTables &mesh = snapshot.mesh;
   for (std::size_t i = 0; i < mesh.cell_sizes.size(); i += 3)
     if (std::abs(mesh.cell_origins[i + 1]) < 1e-12)
-      std::println(file, R"(<path d="M{0:g} {1:g}h{2:g}v{2:g}h-{2:g}z"/>)",
-                   (mesh.cell_origins[i + 2] + 1) * n / 2, (mesh.cell_origins[i] + 1) * n / 2,
-                   mesh.cell_sizes[i] * n / 2);
-  std::println(file, "</g></svg>");
+      file << std::format(R"(<path d="M{0:g} {1:g}h{2:g}v{2:g}h-{2:g}z"/>)",
+                          (mesh.cell_origins[i + 2] + 1) * n / 2,
+                          (mesh.cell_origins[i] + 1) * n / 2, mesh.cell_sizes[i] * n / 2)
+           << '\n';
+  file << "</g></svg>\n";
 }
 
 // With a number of cells along each half axis, a uniform mesh competes.
@@ -167,6 +171,6 @@ try {
   Step4::run(argc > 1 ? std::stoi(argv[1]) : 0);
   return 0;
 } catch (const std::exception &error) {
-  std::println(stderr, "{}", error.what());
+  std::cerr << error.what() << '\n';
   return 1;
 }

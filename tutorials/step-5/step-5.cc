@@ -9,7 +9,8 @@
 
 #include <deal.II/base/mpi.h>
 
-#include <print>
+#include <format>
+#include <iostream>
 #include <sstream>
 
 namespace Step5
@@ -53,8 +54,9 @@ struct Reporter : Observer
   void observe(const Clock &clock, int, std::span<const double>, std::span<const double>) override
   {
     last = simulation.compute_diagnostics()[0];
-    std::println("{:8.1e} {:8.3f} {:10.2e} {:14.2e} {:15.1e}", clock.time, last.electric_field,
-                 last.current, last.runaway_density / density, last.negative_share);
+    std::cout << std::format("{:8.1e} {:8.3f} {:10.2e} {:14.2e} {:15.1e}\n", clock.time,
+                             last.electric_field, last.current, last.runaway_density / density,
+                             last.negative_share);
   }
 
   void finish() override {}
@@ -69,11 +71,11 @@ void run()
   Simulation simulation(make_case(make_settings(), [](auto) { return make_default_mesh(3); }), log,
                         {}, {}, {Trilinos::make_amesos_solver()}, make_refined_mesh);
   Reporter reporter(simulation);
-  std::println("   t (s)  E (V/m)  J (A/m^2)  runaway share  negative share");
+  std::cout << "   t (s)  E (V/m)  J (A/m^2)  runaway share  negative share\n";
   const Summary summary = simulation.run(&reporter);
-  std::println("{} unknowns, {} steps, largest defect of energy {:.0e}",
-               simulation.get_case().plasma.n_unknowns(), summary.n_substeps,
-               summary.errors.energy);
+  std::cout << std::format("{} unknowns, {} steps, largest defect of energy {:.0e}\n",
+                           simulation.get_case().plasma.n_unknowns(), summary.n_substeps,
+                           summary.errors.energy);
   require(summary.errors.energy < 1e-12, "The balance of energy does not close.");
   require(reporter.last.runaway_density > 1e-4 * density, "The hot tail has not run away.");
 }
@@ -88,6 +90,6 @@ try {
   Step5::run();
   return 0;
 } catch (const std::exception &error) {
-  std::println(stderr, "{}", error.what());
+  std::cerr << error.what() << '\n';
   return 1;
 }

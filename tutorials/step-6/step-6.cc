@@ -10,7 +10,8 @@
 
 #include <deal.II/base/mpi.h>
 
-#include <print>
+#include <format>
+#include <iostream>
 
 namespace Step6
 {
@@ -64,13 +65,13 @@ void run()
   // The current over the absorbed power, in units of e/(m v ν), beside its limit for fast waves.
   const std::vector<Diagnostics> found = op.compute_diagnostics(batch);
   const std::vector<Totals> absorbed = op.compute_rates(batch, *term);
-  std::println("v_phase/v_th   J (A/m^2)   P (W/m^3)    J/P  theory");
+  std::cout << "v_phase/v_th   J (A/m^2)   P (W/m^3)    J/P  theory\n";
   for (int i = 0; i < n_vertices; ++i) {
     const double w = waves.phase_velocity(i) / speed, theory = (4 * w * w + 6 + 18. / 4) / 6;
     const double efficiency = -found[i].current / absorbed[i].energy * electron_mass * speed *
                               frequency / elementary_charge;
-    std::println("{:12.2f} {:11.3e} {:11.3e} {:6.2f} {:7.2f}", w, found[i].current,
-                 absorbed[i].energy, efficiency, theory);
+    std::cout << std::format("{:12.2f} {:11.3e} {:11.3e} {:6.2f} {:7.2f}\n", w, found[i].current,
+                             absorbed[i].energy, efficiency, theory);
     require(std::abs(efficiency / theory - 1) < 0.1, "The efficiency is far from theory.");
   }
 }
@@ -83,6 +84,6 @@ try {
   Step6::run();
   return 0;
 } catch (const std::exception &error) {
-  std::println(stderr, "{}", error.what());
+  std::cerr << error.what() << '\n';
   return 1;
 }

@@ -8,7 +8,8 @@
 
 #include <deal.II/base/mpi.h>
 
-#include <print>
+#include <format>
+#include <iostream>
 
 namespace Step7
 {
@@ -128,8 +129,9 @@ void run()
     const double without = free.amplitude(), with = colliding.amplitude(),
                  drift = colliding.total_energy() / energy - 1;
     if (n % 10 == 0 && free.rank == 0)
-      std::println("t = {:.1e} s: amplitude {:.4f} without collisions, {:.4f} with; energy {:+.0e}",
-                   n * free.step, without, with, drift);
+      std::cout << std::format(
+          "t = {:.1e} s: amplitude {:.4f} without collisions, {:.4f} with; energy {:+.0e}\n",
+          n * free.step, without, with, drift);
     require(std::abs(drift) < 1e-12, "Energy is not conserved.");
     require(n != 30 || with > without, "Collisions must hold the heat back.");
     free.stream();
@@ -146,6 +148,6 @@ try {
   Step7::run();
   return 0;
 } catch (const std::exception &error) {
-  std::println(stderr, "{}", error.what());
+  std::cerr << error.what() << '\n';
   return 1;
 }
