@@ -14,4 +14,9 @@ else()
   target_include_directories(landau_full SYSTEM PUBLIC ${DEAL_II_INCLUDE_DIRS})
   target_compile_definitions(landau_full PUBLIC ${DEAL_II_USER_DEFINITIONS})
   target_link_libraries(landau_full PUBLIC ${DEAL_II_LIBRARIES_RELEASE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # Trilinos 13.2 has templates that could not be instantiated, and never are.
+    target_compile_options(landau_full PUBLIC
+      -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
+  endif()
 endif()

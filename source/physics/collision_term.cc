@@ -5,7 +5,6 @@ namespace Landau
 {
 namespace
 {
-
 /// The sets of weights of the balance: those of D and K, that of K over σ_b², and that times each
 /// component of u_b, from z to x.
 constexpr int n_balance_sets = 6;
