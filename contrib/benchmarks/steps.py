@@ -80,7 +80,7 @@ def threads(programs: Programs) -> Table:
         raise Missing("there is no --openmp")
 
     def rate(case: str, count: int) -> float:
-        options = json.dumps({"case": case, "vertices": 128 * count})
+        options = json.dumps({"case": case, "vertices": 512 * count})
         command = ["env", f"OMP_NUM_THREADS={count}", "OMP_PROC_BIND=spread"]
         return float(figures(*command, f"{programs.openmp}/bench-stepping", options)["rate"])
 
