@@ -154,8 +154,6 @@ public:
              const hid_t selection = H5S_ALL) const
   {
     task.check(H5Dwrite(id, type, make_space(task, {n_values}), selection, H5P_DEFAULT, values));
-    // Small writes wait in a buffer, and the destructor could not report their loss.
-    task.check(H5Dflush(id));
   }
 
   void read(const hid_t type, void *values, const std::size_t n_values,
@@ -183,8 +181,11 @@ hid_t open_file(const std::filesystem::path &path, const Hdf5File::Mode mode)
   const bool is_new = mode == Hdf5File::Mode::create;
   const Task task(is_new ? "create" : "open", "the HDF5 file " + path.string());
   const unsigned access = mode == Hdf5File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR;
-  return task.check(is_new ? H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)
-                           : H5Fopen(path.c_str(), access, H5P_DEFAULT));
+  // Buffered writes would fail only when their dataset closes, which HDF5 2 does not survive.
+  const Handle properties = task.own(H5Pcreate(H5P_FILE_ACCESS));
+  task.check(H5Pset_sieve_buf_size(properties, 0));
+  return task.check(is_new ? H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, properties)
+                           : H5Fopen(path.c_str(), access, properties));
 }
 } // namespace
 
