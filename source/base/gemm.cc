@@ -1,5 +1,6 @@
 #include <landau/base/error.h>
 #include <landau/base/gemm.h>
+#include <landau/base/panels.h>
 
 #if LANDAU_WITH_CUBLAS
 #include <cublas_v2.h>
@@ -9,94 +10,29 @@ namespace Landau
 {
 namespace
 {
-/// A matrix is stored as panels of this many rows, each column by column. The sums for a panel and
-/// two vectors of columns fill the registers.
-constexpr int panel_rows = LANDAU_WITH_CUBLAS ? 1 : LANDAU_SIMD_BYTES == 64 ? 12 : 6;
-
-/// Entries from one panel to the next. cuBLAS is faster on aligned rows.
-LANDAU_INLINE constexpr int panel_stride(const int n_columns)
-{
-  return round_up(n_columns, LANDAU_WITH_CUBLAS ? 4 : 1) * panel_rows;
-}
-
-/// The sums of one panel for @p n_vectors SIMD vectors of columns.
-template <int n_vectors, class T>
-struct PanelSums
-{
-  using Number = Simd<T>;
-
-  LANDAU_INLINE void add_product(const T *panel, const int depth, const Rows<const T> src)
-  {
-    // Only a local array stays in registers.
-    Number sums[panel_rows][n_vectors];
-    for_each(panel_rows, [&](int i, int v) LANDAU_INLINE_LAMBDA { sums[i][v] = rows[i][v]; });
-    for (int k = 0; k < depth; ++k) {
-      const auto *x = reinterpret_cast<const Number *>(&src(k, 0));
-#if !LANDAU_ON_GPU
-      // Tables outgrow the inner caches.
-      __builtin_prefetch(panel + k * panel_rows + 512);
-      __builtin_prefetch(panel + k * panel_rows + 512 + panel_rows / 2);
-#endif
-      for_each(panel_rows, [&](const int i, const int v) LANDAU_INLINE_LAMBDA {
-        sums[i][v] += panel[k * panel_rows + i] * x[v];
-      });
-    }
-    for_each(panel_rows, [&](int i, int v) LANDAU_INLINE_LAMBDA { rows[i][v] = sums[i][v]; });
-  }
-
-  /// Calls visit(i, v) for the sums of the first @p n_rows rows.
-  template <class Visitor>
-  LANDAU_INLINE static void for_each(const int n_rows, const Visitor &visit)
-  {
-    LANDAU_UNROLL
-    for (int i = 0; i < panel_rows; ++i)
-      if (i < n_rows) {
-        LANDAU_UNROLL
-        for (int v = 0; v < n_vectors; ++v)
-          visit(i, v);
-      }
-  }
-
-  Number rows[panel_rows][n_vectors] = {};
-};
-
 /// Numbers so much smaller than the largest are dropped in single precision, since subnormal ones
 /// slow some processors.
 constexpr double negligible = 1e-15;
 
-/// A BlockRow for kernels, with entries of type T.
 template <class T>
-struct Panels
+using RowOfPanels = Panels<T, Gemm::max_blocks>;
+
+/// @p product for kernels, with entries of type T.
+template <class T>
+RowOfPanels<T> panels_of(const BlockRow &product, const Rows<const T> src)
 {
-  Panels(const BlockRow &product, const Rows<const T> src) : src(src)
-  {
-    require(product.matrices.size() <= Gemm::max_blocks, "A product has too many blocks.");
-    for (const DeviceMatrix<double> *matrix : product.matrices) {
-      n_rows = matrix->n_rows;
-      if constexpr (std::is_same_v<T, float>)
-        entries[n_blocks] = matrix->rounded.data();
-      else
-        entries[n_blocks] = matrix->entries.data();
-      depths[n_blocks++] = matrix->n_columns;
-    }
+  require(product.matrices.size() <= Gemm::max_blocks, "A product has too many blocks.");
+  RowOfPanels<T> panels = {src};
+  for (const DeviceMatrix<double> *matrix : product.matrices) {
+    panels.n_rows = matrix->n_rows;
+    if constexpr (std::is_same_v<T, float>)
+      panels.entries[panels.n_blocks] = matrix->rounded.data();
+    else
+      panels.entries[panels.n_blocks] = matrix->entries.data();
+    panels.depths[panels.n_blocks++] = matrix->n_columns;
   }
-
-  template <int n_vectors>
-  LANDAU_INLINE PanelSums<n_vectors, T> sums(const int panel, const int column) const
-  {
-    PanelSums<n_vectors, T> result;
-    Rows<const T> x = {&src(0, column), src.stride};
-    for (int b = 0; b < n_blocks; x = x.from(depths[b++]))
-      result.add_product(entries[b] + std::ptrdiff_t{panel} * panel_stride(depths[b]), depths[b],
-                         x);
-    return result;
-  }
-
-  int n_rows = 0, n_blocks = 0;
-  const T *entries[Gemm::max_blocks] = {};
-  int depths[Gemm::max_blocks] = {};
-  Rows<const T> src;
-};
+  return panels;
+}
 
 int depth_of(const BlockRow &product)
 {
@@ -150,18 +86,23 @@ struct PanelProduct
   /// Each thread of a CPU keeps to the block of columns that it has in all other kernels.
   static constexpr int strips_per_block = on_gpu ? 128 : 32 / strip_width;
 
-  void run(const char *label) const
-  {
-    constexpr int block_width = strips_per_block * strip_width;
-    for_each_index(label, round_up(n_columns, block_width) / strip_width * n_panels(), *this);
-  }
+  static constexpr int group_size = RowOfPanels<T>::group_size;
 
-  LANDAU_INLINE int n_panels() const { return round_up(a.n_rows, panel_rows) / panel_rows; }
+  void run(const char *label, const int n_vertices) const
+  {
+    if constexpr (ColumnSums<T>::max_columns > 0)
+      if (n_vertices > 0 && n_vertices <= ColumnSums<T>::max_columns)
+        return for_each_index(
+            label, round_up(a.n_panels(), group_size) / group_size,
+            [=, this](const int i) { multiply_narrow(i * group_size, n_vertices); });
+    constexpr int block_width = strips_per_block * strip_width;
+    for_each_index(label, round_up(n_columns, block_width) / strip_width * a.n_panels(), *this);
+  }
 
   LANDAU_INLINE void operator()(const int index) const
   {
-    const int panel = index / strips_per_block % n_panels(),
-              block = index / strips_per_block / n_panels();
+    const int panel = index / strips_per_block % a.n_panels(),
+              block = index / strips_per_block / a.n_panels();
     const int column = (block * strips_per_block + index % strips_per_block) * strip_width;
     if (column + simd_width<T> < n_columns)
       multiply<2>(panel, column);
@@ -186,26 +127,42 @@ struct PanelProduct
   template <int n_vectors>
   LANDAU_INLINE void multiply(const int panel, const int column) const
   {
-    const int first = panel * panel_rows;
     const auto x = a.template sums<n_vectors>(panel, column);
-    if constexpr (is_butterfly) {
-      const auto y = b.template sums<n_vectors>(panel, column);
-      x.for_each(a.n_rows - first, [&](const int i, const int v) LANDAU_INLINE_LAMBDA {
+    if constexpr (is_butterfly)
+      write(panel, column, x, b.template sums<n_vectors>(panel, column));
+    else
+      write(panel, column, x, x);
+  }
+
+  void multiply_narrow(const int first_panel, const int n_vertices) const
+  {
+    PanelSums<1, T> x[group_size], y[group_size];
+    a.narrow_sums(x, first_panel, n_vertices);
+    if constexpr (is_butterfly)
+      b.narrow_sums(y, first_panel, n_vertices);
+    for (int p = 0; p < group_size; ++p)
+      write(first_panel + p, 0, x[p], y[p]);
+  }
+
+  template <class Sums>
+  LANDAU_INLINE void write(const int panel, const int column, const Sums &x, const Sums &y) const
+  {
+    const int first = panel * panel_rows;
+    x.for_each(a.n_rows - first, [&](const int i, const int v) LANDAU_INLINE_LAMBDA {
+      if constexpr (is_butterfly) {
         const ButterflyRow row = rows[first + i];
         put(row.sum, column + v * simd_width<T>, x.rows[i][v] + y.rows[i][v]);
         put(row.difference, column + v * simd_width<T>,
             static_cast<T>(row.sign) * (x.rows[i][v] - y.rows[i][v]));
-      });
-    } else
-      x.for_each(a.n_rows - first, [&](const int i, const int v) LANDAU_INLINE_LAMBDA {
+      } else
         put(first + i, column + v * simd_width<T>, x.rows[i][v]);
-      });
+    });
   }
 
   Vector dst;
   int n_columns;
   bool add;
-  Panels<T> a, b;
+  RowOfPanels<T> a, b;
   const ButterflyRow *rows;
   const double *column_sizes;
 };
@@ -231,7 +188,7 @@ DeviceMatrix<T>::DeviceMatrix(const std::string &label, const HostMatrix &matrix
     : n_rows(matrix.n_rows()), n_columns(matrix.n_columns())
 {
   const std::size_t stride = panel_stride(n_columns);
-  std::vector<T> packed(stride * (round_up(n_rows, panel_rows) / panel_rows));
+  std::vector<T> packed(stride * (round_up(n_rows, panel_rows) / panel_rows) + panel_padding);
   for (int i = 0; i < n_rows; ++i)
     for (int j = 0; j < n_columns; ++j)
       packed[i / panel_rows * stride + j * panel_rows + i % panel_rows] =
@@ -254,16 +211,21 @@ void Gemm::multiply_panels(const Vector dst, const ButterflyRow *rows, const Blo
                            const BlockRow &b, const Columns &columns, const bool add)
 {
   if (precision == Precision::full || !has_rounded_copies(a) || !has_rounded_copies(b))
-    return PanelProduct<is_butterfly, double>{dst,        columns.count, add,    {a, a.src},
-                                              {b, b.src}, rows,          nullptr}
-        .run("Landau::Gemm::multiply");
+    return PanelProduct<is_butterfly, double>{
+        dst, columns.count, add, panels_of(a, a.src), panels_of(b, b.src), rows, nullptr}
+        .run("Landau::Gemm::multiply", columns.n_vertices);
   const int stride = round_up(columns.stride, simd_width<float>);
   const Rows<float> src = rounded_sources.rows(depth_of(a) + depth_of(b) + 1, {stride, stride});
   double *sizes = column_sizes.reserve(stride);
   round_sources(src, sizes, a, b, columns);
-  PanelProduct<is_butterfly, float>{dst,  columns.count, add, {a, src}, {b, src.from(depth_of(a))},
-                                    rows, sizes}
-      .run("Landau::Gemm::multiply_rounded");
+  PanelProduct<is_butterfly, float>{dst,
+                                    columns.count,
+                                    add,
+                                    panels_of<float>(a, src),
+                                    panels_of<float>(b, src.from(depth_of(a))),
+                                    rows,
+                                    sizes}
+      .run("Landau::Gemm::multiply_rounded", columns.n_vertices);
 }
 
 void Gemm::multiply_butterfly(const Vector dst, const ButterflyRow *rows, const BlockRow &a,
@@ -281,7 +243,7 @@ void check(const cublasStatus_t status)
 }
 
 /// Copies the matrices into one of @p depth columns, each of @p stride entries.
-void join(double *joined, const int depth, const int stride, const Panels<double> &panels)
+void join(double *joined, const int depth, const int stride, const RowOfPanels<double> &panels)
 {
   for_each_index(
       "Landau::Gemm::join", panels.n_rows * depth, KOKKOS_LAMBDA(const int index) {
@@ -314,7 +276,7 @@ Gemm::Gemm() : library(std::make_unique<Library>()) {}
 void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &columns,
                     const bool add)
 {
-  const Panels<double> panels(product, product.src);
+  const RowOfPanels<double> panels = panels_of(product, product.src);
   const int depth = depth_of(product);
   // A copy of the matrices is cheaper than a second pass over a wide result, and cuBLAS is faster
   // if it is stored by columns.
@@ -334,7 +296,8 @@ void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &co
 }
 
 void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
-                           const FloatPointer *src, const int size, const int n_chunks) const
+                           const FloatPointer *src, const int * /*n_columns*/, const int size,
+                           const int n_chunks) const
 {
   const float one = 1, zero = 0;
   check(cublasSgemmBatched(library->bound(), CUBLAS_OP_N, CUBLAS_OP_N, chunk_width, size, size,
@@ -355,21 +318,31 @@ void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &co
 }
 
 void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
-                           const FloatPointer *src, const int size, const int n_chunks) const
+                           const FloatPointer *src, const int *n_columns, const int size,
+                           const int n_chunks) const
 {
   constexpr int n_strips = chunk_width / simd_width<float>;
   for_each_index(
       "Landau::Gemm::multiply_chunks", n_chunks * n_strips, KOKKOS_LAMBDA(const int index) {
         const int chunk = index / n_strips, column = index % n_strips * simd_width<float>;
-        for (int row = 0; row < size; row += panel_rows) {
-          PanelSums<1, float> sums;
-          sums.add_product(matrices[chunk].address + row / panel_rows * panel_stride(size), size,
-                           {src[chunk].address + column, chunk_width});
-          sums.for_each(size - row, [&](const int i, int) LANDAU_INLINE_LAMBDA {
-            float *address = dst[chunk].address + (row + i) * chunk_width + column;
+        const Panels<float, 1> matrix = {
+            {src[chunk].address, chunk_width}, size, 1, {matrices[chunk].address}, {size}};
+        const auto write = [&](const int panel, const PanelSums<1, float> &sums) {
+          sums.for_each(size - panel * panel_rows, [&](const int i, int) LANDAU_INLINE_LAMBDA {
+            float *address = dst[chunk].address + (panel * panel_rows + i) * chunk_width + column;
             *reinterpret_cast<Simd<float> *>(address) = sums.rows[i][0];
           });
-        }
+        };
+        if (n_columns[chunk] > ColumnSums<float>::max_columns)
+          for (int panel = 0; panel < matrix.n_panels(); ++panel)
+            write(panel, matrix.sums<1>(panel, column));
+        else
+          for (int first = 0; first < matrix.n_panels(); first += matrix.group_size) {
+            PanelSums<1, float> sums[matrix.group_size];
+            matrix.narrow_sums(sums, first, n_columns[chunk]);
+            for (int p = 0; p < matrix.group_size; ++p)
+              write(first + p, sums[p]);
+          }
       });
 }
 #endif

@@ -14,4 +14,14 @@ void assign(const Vector dst, const int n_rows, const Columns &columns, const Co
                   [&](const int i) { return src ? factor * team.lanes(src)[first + i] : Pack{}; });
       });
 }
+
+void fill_idle_columns(const Vector rows, const int n_rows, const Columns &columns)
+{
+  if (columns.n_vertices < columns.count)
+    for_each_index(
+        "Landau::Rows::fill_idle_columns", n_rows, KOKKOS_LAMBDA(const int i) {
+          for (int column = columns.n_vertices; column < columns.count; ++column)
+            rows(i, column) = rows(i, columns.n_vertices - 1);
+        });
+}
 } // namespace Landau

@@ -29,6 +29,24 @@ std::vector<double> MeshTables::node_coordinates() const
   return coordinates;
 }
 
+std::optional<std::array<double, 3>> MeshTables::find_cell(int &cell,
+                                                           const std::array<double, 3> &x) const
+{
+  for (int k = 0, n = n_cells(); k < n; ++k, cell = cell + 1 < n ? cell + 1 : 0) {
+    const double *origin = &cell_origins[dim * cell], *size = &cell_sizes[dim * cell];
+    bool is_inside = true;
+    for (int d = 0; d < dim; ++d)
+      is_inside &= std::abs(x[d] - origin[d] - size[d] / 2) <= (0.5 + 1e-12) * size[d];
+    if (is_inside) {
+      std::array<double, 3> local = {};
+      for (int d = 0; d < dim; ++d)
+        local[d] = (x[d] - origin[d]) / size[d];
+      return local;
+    }
+  }
+  return std::nullopt;
+}
+
 void MeshTables::validate() const
 {
   require(dim >= 1 && dim <= 3, "A mesh has dimension ", dim, "; it must be 1, 2 or 3.");

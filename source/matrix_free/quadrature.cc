@@ -62,16 +62,6 @@ std::vector<double> gauss_lobatto_points(const int n_points)
   return points;
 }
 
-double lagrange_value(const std::span<const double> nodes, const int i, const double x)
-{
-  long double product = 1;
-  for (int j = 0; j < std::ssize(nodes); ++j)
-    if (j != i)
-      product *= (static_cast<long double>(x) - nodes[j]) /
-                 (static_cast<long double>(nodes[i]) - nodes[j]);
-  return static_cast<double>(product);
-}
-
 double lagrange_derivative(const std::span<const double> nodes, const int i, const double x)
 {
   // The product rule, one factor at a time.

@@ -6,10 +6,12 @@ landau_precompile(landau_full ${LANDAU_COMMON_DEAL_II_HEADERS})
 
 # deal_ii_setup_target() would add deal.II's own flags, whose -O2 -std=c++17 override ours.
 target_link_libraries(landau_full PUBLIC Landau::core)
+# It lists hundreds of libraries. Loading all triples the start of a program, and some of VTK's link
+# only together with Python.
+target_link_options(landau_full PUBLIC LINKER:--as-needed)
 if(DEAL_II_VERSION VERSION_GREATER_EQUAL 9.5)
   target_link_libraries(landau_full PUBLIC ${DEAL_II_TARGET_RELEASE})
-  # It lists all of VTK, of which some libraries link only together with Python.
-  target_link_options(landau_full PUBLIC LINKER:--as-needed)
+
 else()
   target_include_directories(landau_full SYSTEM PUBLIC ${DEAL_II_INCLUDE_DIRS})
   target_compile_definitions(landau_full PUBLIC ${DEAL_II_USER_DEFINITIONS})

@@ -15,8 +15,7 @@ void FactorizedBlocks::reinit(const SpeciesBlocks &blocks, const Columns &column
     matrix = SparseMatrix<double>(patterns.repeated(n_vertices));
   else if (is_unchanged && solver->holds(matrix))
     return;
-  blocks.assemble(matrix.values, patterns,
-                  TileAddress::of_tile({n_vertices, columns.stride, n_vertices}), work);
+  blocks.assemble(matrix.values, patterns, TileAddress::of_tile(columns), work);
   is_singular = false;
   try {
     solver->factorize(matrix);

@@ -29,11 +29,12 @@ void ImplicitStep::reinit(const ConstVector state, const Rung rung)
 
   assign(old_state, n_rows, tile.columns, state);
   equation.begin_step();
-  const auto prepare = [&] { set_fraction(1, tile.thermal); };
-  if (rung == Rung::anderson && !factorized_blocks)
-    shared_inverses.reinit(tile, equation.weak_form(1, 1).coefficients.acceleration, prepare);
-  else
-    prepare();
+  const bool needs_inverses = rung == Rung::anderson && !factorized_blocks;
+  if (needs_inverses)
+    shared_inverses.find_keys(tile, equation.weak_form(1, 1).coefficients.acceleration);
+  set_fraction(1, tile.thermal);
+  if (needs_inverses)
+    shared_inverses.reinit(tile.columns);
 }
 
 void ImplicitStep::set_fraction(const double new_fraction, const ConstVector thermal)
@@ -88,6 +89,7 @@ void ImplicitStep::precondition(const Vector dst, const ConstVector src, const C
   species_blocks.solve(block_solver, TileAddress::of_tile(columns),
                        DeviceView<double *>(dst.data, size),
                        DeviceView<const double *>(src.data, size));
+  fill_idle_columns(dst, blocks().n_rows, columns);
   moment_correction.apply(dst, src, {}, columns);
 }
 

@@ -1,7 +1,7 @@
 #include <landau/base/pack_team.h>
+#include <landau/physics/collision_integral.h>
 #include <landau/physics/node_tables.h>
 
-#include <array>
 #include <unordered_map>
 
 namespace Landau
@@ -13,12 +13,10 @@ using Components = NodeTables::Components;
 /// The nodes on one side of some pairs, numbered as they come.
 struct NodeList
 {
-  int add(const int first_site)
+  void add(const int first_site)
   {
-    const auto [entry, is_new] = numbers.try_emplace(first_site, size());
-    if (is_new)
+    if (numbers.try_emplace(first_site, size()).second)
       first_sites.push_back(first_site);
-    return entry->second;
   }
 
   int size() const { return static_cast<int>(first_sites.size()); }
@@ -27,45 +25,7 @@ struct NodeList
   std::vector<int> first_sites;
 };
 
-struct Bundle
-{
-  /// Only large products fill a GPU, and those of a CPU should stay in its cache.
-  static constexpr int max_kinds = on_gpu ? 128 : 16, max_products = on_gpu ? 1 << 20 : 1 << 16;
-  static constexpr double max_products_per_pair = on_gpu ? 4 : 1.3;
-
-  bool admits(const LikePairs &kind) const
-  {
-    const int n = static_cast<int>(kinds.size()), n_nodes = targets.size() + sources.size();
-    if (kind.targets.size() != kinds[0]->targets.size() ||
-        kind.sources.size() != kinds[0]->sources.size() || n == max_kinds ||
-        (n + 1) * sources.size() > max_products)
-      return false;
-    // Each node is multiplied by one factor of each kind.
-    double spare = 2 * max_products_per_pair * kind.pairs.size() - n_nodes;
-    for (const NodePair &pair : kind.pairs) {
-      if (spare < 0)
-        break;
-      spare -= (n + 1) *
-               (!targets.numbers.contains(pair.target) + !sources.numbers.contains(pair.source));
-    }
-    return spare >= 0;
-  }
-
-  void add(const LikePairs &kind)
-  {
-    kinds.push_back(&kind);
-    for (const NodePair &pair : kind.pairs) {
-      targets.add(pair.target);
-      sources.add(pair.source);
-    }
-  }
-
-  std::vector<const LikePairs *> kinds;
-  NodeList targets, sources;
-};
-
-/// For D and for K.
-std::array<HostMatrix, 2> tabulate(const Interaction &interaction, const LikePairs &kind)
+PerPart<HostMatrix> whole_tables(const Interaction &interaction, const LikePairs &kind)
 {
   const int dim = interaction.dim, n_entries = n_symmetric(dim),
             n_targets = static_cast<int>(kind.targets.size()),
@@ -205,8 +165,46 @@ void scatter(const ConstVector src, const SiteArrays &arrays, const Components &
 }
 } // namespace
 
-std::vector<std::vector<const LikePairs *>>
-NodeTables::bundle(const std::span<const LikePairs> kinds)
+struct NodeTables::Bundle
+{
+  /// Only large products fill a GPU, and those of a CPU should stay in its cache.
+  static constexpr int max_kinds = on_gpu ? 128 : 16, max_products = on_gpu ? 1 << 20 : 1 << 16;
+  static constexpr double max_products_per_pair = on_gpu ? 4 : 1.3;
+
+  bool admits(const LikePairs &kind) const
+  {
+    const int n = static_cast<int>(kinds.size()), n_nodes = targets.size() + sources.size();
+    if (kind.targets.size() != kinds[0]->targets.size() ||
+        kind.sources.size() != kinds[0]->sources.size() || n == max_kinds ||
+        (n + 1) * sources.size() > max_products)
+      return false;
+    // Each node is multiplied by one factor of each kind.
+    double spare = 2 * max_products_per_pair * kind.pairs.size() - n_nodes;
+    for (const NodePair &pair : kind.pairs) {
+      if (spare < 0)
+        break;
+      spare -= (n + 1) *
+               (!targets.numbers.contains(pair.target) + !sources.numbers.contains(pair.source));
+    }
+    return spare >= 0;
+  }
+
+  void add(const LikePairs &kind)
+  {
+    kinds.push_back(&kind);
+    for (const NodePair &pair : kind.pairs) {
+      targets.add(pair.target);
+      sources.add(pair.source);
+    }
+  }
+
+  std::vector<const LikePairs *> kinds;
+  NodeList targets, sources;
+};
+
+std::vector<NodeTables> NodeTables::tabulate(const Interaction &interaction,
+                                             const std::span<const LikePairs> kinds,
+                                             const double tolerance)
 {
   std::vector<Bundle> bundles;
   for (const LikePairs &kind : kinds) {
@@ -214,29 +212,25 @@ NodeTables::bundle(const std::span<const LikePairs> kinds)
         std::ranges::find_if(bundles, [&](const Bundle &b) { return b.admits(kind); });
     (found == bundles.end() ? bundles.emplace_back() : *found).add(kind);
   }
-  std::vector<std::vector<const LikePairs *>> lists;
-  for (Bundle &bundle : bundles)
-    lists.push_back(std::move(bundle.kinds));
-  return lists;
+  std::vector<NodeTables> tables;
+  for (const Bundle &bundle : bundles)
+    tables.push_back({interaction, bundle, tolerance});
+  return tables;
 }
 
-NodeTables::NodeTables(const Interaction &interaction,
-                       const std::span<const LikePairs *const> kinds, const double tolerance)
+NodeTables::NodeTables(const Interaction &interaction, const Bundle &bundle, const double tolerance)
+    : targets(to_device("Landau::NodeTables::targets", bundle.targets.first_sites)),
+      sources(to_device("Landau::NodeTables::sources", bundle.sources.first_sites))
 {
-  Bundle nodes;
-  for (const LikePairs *kind : kinds)
-    nodes.add(*kind);
-  targets = to_device("Landau::NodeTables::targets", nodes.targets.first_sites);
-  sources = to_device("Landau::NodeTables::sources", nodes.sources.first_sites);
-
+  const std::vector<const LikePairs *> &kinds = bundle.kinds;
   std::vector<Link> host_links(kinds.size() * targets.size());
-  std::array<std::vector<LowRankFactors>, 2> factors;
+  PerPart<std::vector<LowRankFactors>> factors;
   for (std::size_t k = 0; k < kinds.size(); ++k) {
     for (const auto &[target, source, factor] : kinds[k]->pairs)
-      host_links[k * targets.size() + nodes.targets.add(target)] = {nodes.sources.add(source),
-                                                                    factor};
-    const std::array<HostMatrix, 2> tables = tabulate(interaction, *kinds[k]);
-    for (const int part : {0, 1})
+      host_links[k * targets.size() + bundle.targets.numbers.at(target)] = {
+          bundle.sources.numbers.at(source), factor};
+    const PerPart<HostMatrix> tables = whole_tables(interaction, *kinds[k]);
+    for (const int part : {diffusion_part, drag_part})
       factors[part].push_back(factorize(tables[part], tolerance));
   }
   links = to_device("Landau::NodeTables::links", host_links);
@@ -255,8 +249,8 @@ NodeTables::NodeTables(const Interaction &interaction,
   };
   const int dim = interaction.dim, n_targets = static_cast<int>(kinds[0]->targets.size()),
             n_sources = static_cast<int>(kinds[0]->sources.size());
-  add_block({n_sources, 0, 1}, {n_targets, 0, n_symmetric(dim)}, factors[0]);
-  add_block({n_sources, 1, dim}, {n_targets, SiteArrays::first_drag, dim}, factors[1]);
+  add_block({n_sources, 0, 1}, {n_targets, 0, n_symmetric(dim)}, factors[diffusion_part]);
+  add_block({n_sources, 1, dim}, {n_targets, SiteArrays::first_drag, dim}, factors[drag_part]);
 }
 
 void NodeTables::add_sums(const SiteArrays &arrays, Gemm &gemm, Workspace<double> &work) const

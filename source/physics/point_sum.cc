@@ -283,8 +283,7 @@ void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree
                           std::min(max_group_size, size - k)});
     host_pairs.insert(host_pairs.end(), kind.pairs.begin(), kind.pairs.end());
   }
-  for (const std::vector<const LikePairs *> &kinds : NodeTables::bundle(tabulated))
-    tables.emplace_back(interaction, kinds, skeleton->tolerance / 2);
+  tables = NodeTables::tabulate(interaction, tabulated, skeleton->tolerance / 2);
   node_pairs = to_device("Landau::PointSum::node_pairs", host_pairs);
 }
 

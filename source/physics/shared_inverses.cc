@@ -20,8 +20,9 @@ void flush_small_entries(HostMatrix &matrix)
         matrix(i, j) = 0;
 }
 
-/// Calls copy(values, row, offsets) for each row of each species, where the buffer holds that row
-/// of lane l at offsets[l] + row × width.
+/// Calls copy(values, row, offsets, n_vertices) for each row of each species, where the buffer
+/// holds that row of lane l at offsets[l] + row × width. Lanes from n_vertices on share the place
+/// of the last.
 template <class T, class Copy>
 void for_each_row(const char *label, const Rows<T> vector, const Rows<const int> slots,
                   const Discretization::Data &data, const Columns &columns, const Copy &copy)
@@ -34,17 +35,21 @@ void for_each_row(const char *label, const Rows<T> vector, const Rows<const int>
         int offsets[lane_width];
         for (int lane = 0; lane < lane_width; ++lane)
           offsets[lane] = slots(team.task, team.vertex + lane);
-        team.for_each(0, layout.n_rows, [&](const int i) { copy(values, i, offsets); });
+        team.for_each(0, layout.n_rows, [&](const int i) {
+          copy(values, i, offsets, columns.n_vertices - team.vertex);
+        });
       });
 }
 
 struct Gather
 {
-  LANDAU_INLINE void operator()(const Lanes<const double> &src, const int i,
-                                const int *offsets) const
+  LANDAU_INLINE void operator()(const Lanes<const double> &src, const int i, const int *offsets,
+                                const int n_vertices) const
   {
+    LANDAU_UNROLL
     for (int lane = 0; lane < lane_width; ++lane)
-      buffer[offsets[lane] + i * width] = static_cast<float>(src.address(i)[lane]);
+      if (lane < n_vertices)
+        buffer[offsets[lane] + i * width] = static_cast<float>(src.address(i)[lane]);
   }
 
   float *buffer;
@@ -52,7 +57,8 @@ struct Gather
 
 struct Scatter
 {
-  LANDAU_INLINE void operator()(const Lanes<double> &dst, const int i, const int *offsets) const
+  LANDAU_INLINE void operator()(const Lanes<double> &dst, const int i, const int *offsets,
+                                int) const
   {
     for (int lane = 0; lane < lane_width; ++lane)
       dst.address(i)[lane] = buffer[offsets[lane] + i * width];
@@ -92,16 +98,15 @@ SharedInverses::Bin &SharedInverses::find_bin(const int mesh, const ModelKey key
   return bin;
 }
 
-void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration,
-                            const std::function<void()> &meanwhile)
+void SharedInverses::find_keys(const Tile &tile, const ConstVector acceleration)
 {
-  const Columns &columns = tile.columns;
-  const int n_species = discretization.data.n_species;
-  const Rows<ModelKey> device_keys = key_storage.rows(n_species, columns);
-  compute_model_keys(device_keys, discretization, tile, acceleration);
-  const std::vector<ModelKey> keys = to_host(device_keys, n_species);
-  meanwhile();
+  const Rows<ModelKey> rows = key_storage.rows(discretization.data.n_species, tile.columns);
+  compute_model_keys(rows, discretization, tile, acceleration);
+  keys = to_host(rows, discretization.data.n_species);
+}
 
+void SharedInverses::reinit(const Columns &columns)
+{
   if (cache.n_entries > max_cached_entries) {
     cache.inverses.clear();
     cache.n_entries = 0;
@@ -110,7 +115,7 @@ void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration,
   struct Chunk
   {
     Bin *bin;
-    int offset;
+    int offset, n_columns = 0;
   };
   std::vector<Chunk> chunks;
   std::vector<int> host_slots(keys.size());
@@ -127,17 +132,20 @@ void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration,
       for (const int a : discretization.species_on_mesh[m])
         for (int vertex = pack; vertex < pack + pack_width; ++vertex) {
           const int index = a * columns.stride + vertex;
+          if (vertex >= columns.n_vertices) {
+            host_slots[index] = host_slots[index - 1];
+            continue;
+          }
           if (bin == nullptr || keys[index] != last_key)
             bin = &find_bin(m, last_key = keys[index]);
-          if (bin->n_free == 0) {
-            bin->next_slot = buffer_size;
-            bin->n_free = width;
+          if (bin->open_chunk < 0 || chunks[bin->open_chunk].n_columns == width) {
+            bin->open_chunk = static_cast<int>(chunks.size());
             chunks.push_back({bin, buffer_size});
             mesh.first_vertices.push_back(pack);
             buffer_size += width * bin->inverse->n_rows;
           }
-          host_slots[index] = bin->next_slot++;
-          --bin->n_free;
+          Chunk &chunk = chunks[bin->open_chunk];
+          host_slots[index] = chunk.offset + chunk.n_columns++;
         }
   }
 
@@ -149,9 +157,11 @@ void SharedInverses::reinit(const Tile &tile, const ConstVector acceleration,
     host_pointers[c].address = input + chunks[c].offset;
     host_pointers[n_chunks + c].address = output + chunks[c].offset;
     host_pointers[2 * n_chunks + c].address = chunks[c].bin->inverse->entries.data();
+    host_slots.push_back(chunks[c].n_columns);
   }
   pointers = pointer_storage.upload(host_pointers);
   slots = {slot_storage.upload(host_slots), columns.stride};
+  chunk_sizes = slots.data + keys.size();
 }
 
 void SharedInverses::vmult(const Vector dst, const ConstVector src, const Columns &columns) const
@@ -163,7 +173,7 @@ void SharedInverses::vmult(const Vector dst, const ConstVector src, const Column
     const auto end = std::lower_bound(firsts.begin(), firsts.end(), columns.count);
     const FloatPointer *first = pointers + meshes[m].first_chunk;
     gemm.multiply_chunks(first + n_chunks, first + 2 * n_chunks, first,
-                         discretization.meshes[m].mesh.n_dofs,
+                         chunk_sizes + meshes[m].first_chunk, discretization.meshes[m].mesh.n_dofs,
                          static_cast<int>(end - firsts.begin()));
   }
   for_each_row("Landau::SharedInverses::scatter", dst, slots, discretization.data, columns,

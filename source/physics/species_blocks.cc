@@ -2,6 +2,8 @@
 #include <landau/physics/species_blocks.h>
 #include <landau/physics/weak_forms.h>
 
+#include <bit>
+
 namespace Landau
 {
 namespace
@@ -33,6 +35,26 @@ void freeze(const FrozenCoefficients &frozen, const WeakForm &form,
           }
         });
       });
+}
+
+/// Moves species into the idle lanes of others, as FrozenCoefficients describes.
+void share_packs(const FrozenCoefficients &frozen, const Discretization &discretization)
+{
+  const int width = frozen.lanes_per_species;
+  for (const std::vector<int> &on_mesh : discretization.species_on_mesh)
+    for (int k = 0; k < std::ssize(on_mesh); ++k)
+      if (const int place = k % frozen.species_per_pack(); place > 0) {
+        const SpeciesLayout guest = discretization.species[on_mesh[k]],
+                            host = discretization.species[on_mesh[k - place]];
+        for_each_index(
+            "Landau::SpeciesBlocks::share_packs",
+            FrozenCoefficients::rows_per_point(frozen.dim) * guest.n_points,
+            KOKKOS_LAMBDA(const int row) {
+              for (int lane = 0; lane < width; ++lane)
+                *frozen.points(place * width + lane, host).address(row) =
+                    *frozen.points(lane, guest).address(row);
+            });
+      }
 }
 } // namespace
 
@@ -69,10 +91,12 @@ void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns, const b
   const int dim = discretization.data.dim, n_points = discretization.n_points;
   const int n_rows =
       FrozenCoefficients::rows_per_point(dim) * n_points + discretization.blocks.n_rows;
-  coefficients = {storage.rows(n_rows, columns).data, dim, n_points, n_rows};
-  n_columns = columns.count;
+  const int width = std::bit_ceil<unsigned>(std::min(columns.n_vertices, pack_width));
   has_diagonal = has_diagonal && keep_diagonal;
+  coefficients = {storage.rows(n_rows, columns).data, dim, n_points, n_rows, width};
+  n_columns = columns.count;
   (dim == 2 ? freeze<2> : freeze<3>)(coefficients, form, discretization.data, columns);
+  share_packs(coefficients, discretization);
 }
 
 bool SpeciesBlocks::exchange_copy(DeviceView<double *> &copy) const

@@ -1,6 +1,7 @@
 #include <landau/base/error.h>
 #include <landau/program/csv_file.h>
 #include <landau/program/text.h>
+#include <landau/simulation/parse_number.h>
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
@@ -39,7 +40,8 @@ std::size_t skip_title(const std::string &text,
   const std::size_t begin = after_row(0);
   std::vector<std::string> words;
   boost::split(words, text.substr(begin, after_row(begin) - begin), boost::is_any_of(",;\t\"\n"));
-  return std::ranges::any_of(words, is_heading) ? begin : 0;
+  const auto is_number = [](const std::string &word) { return parse_number(squeeze_spaces(word)).has_value(); };
+  return std::ranges::any_of(words, is_heading) && std::ranges::none_of(words, is_number) ? begin : 0;
 }
 } // namespace
 

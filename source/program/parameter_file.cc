@@ -140,7 +140,9 @@ std::string explain(const dealii::ExceptionBase &error, const std::vector<std::s
 
   if (std::regex_search(cause, parts, std::regex("No entry with name <(.*)> was declared")))
     return place + explain_unknown_key(parts[1]);
-  if (std::regex_search(cause, parts, std::regex("no such subsection to be entered: (.*)")))
+  // As deal.II 9.4 and 9.7 say it.
+  if (std::regex_search(cause, parts, std::regex("no such subsection to be entered: (.*)")) ||
+      std::regex_search(cause, parts, std::regex("trying to enter a subsection '(.*)', but")))
     return place + explain_unknown_subsection(parts[1], named);
   if (std::regex_match(cause, parts,
                        std::regex("The entry value ?(.*) for the entry named (.*) does not match "

@@ -61,17 +61,23 @@ std::vector<Column> list_columns(Settings &settings)
   return columns;
 }
 
+std::vector<std::string> names_of(const std::vector<Column> &columns)
+{
+  std::vector<std::string> names;
+  for (const Column &column : columns)
+    names.push_back(column.name);
+  return names;
+}
+
 Column &claim_column(std::vector<Column> &columns, const std::string &heading)
 {
   require(!heading.empty(), "a column has no name.");
-  std::vector<std::string> names;
   std::vector<Column *> matches;
-  for (Column &column : columns) {
-    names.push_back(column.name);
+  for (Column &column : columns)
     if (boost::iequals(column.name, heading))
       matches.push_back(&column);
-  }
   if (matches.empty()) {
+    const std::vector<std::string> names = names_of(columns);
     const std::string nearest = nearest_word(heading, names);
     fail("there is no column '", heading, "'. ",
          nearest.empty() ? "The first row must name columns, such as '" + names[1] + "'."
@@ -124,9 +130,7 @@ void read_profiles(const std::filesystem::path &path,
     }
   };
   const auto is_heading = [&](const std::string &word) {
-    const std::string heading = squeeze_spaces(word);
-    return std::ranges::any_of(
-        columns, [&](const Column &column) { return boost::iequals(column.name, heading); });
+    return !nearest_word(squeeze_spaces(word), names_of(columns)).empty();
   };
   for_each_csv_row(
       path, is_heading, [&](const std::vector<std::string> &cells, const char separator) {

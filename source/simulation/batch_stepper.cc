@@ -88,7 +88,7 @@ public:
 
   /// Calls work(worker, levels, vertices) for each tile, which is @p shrink times smaller than
   /// usual.
-  void for_each_tile(const std::vector<Group> &groups, const int shrink,
+  void for_each_tile(const std::span<const Group> groups, const int shrink,
                      const std::function<void(Worker &, std::span<const int>, Vertices)> &work)
   {
     int n_vertices = 0;
@@ -185,17 +185,15 @@ StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
   for (Group &group : groups)
     std::erase_if(group.vertices, [&](const int vertex) { return !is_chosen[vertex]; });
 
-  if (std::ranges::any_of(groups,
-                          [](const Group &g) { return std::ssize(g.vertices) > pack_width; })) {
-    std::vector<ModelKey> keys(batch.n_vertices());
-    workers->for_each_tile(
-        groups, 1, [&](Worker &worker, const auto levels, const Vertices vertices) {
-          find_keys(keys, worker, worker.loader.load(batch, levels, vertices, {}, step), vertices,
-                    batch);
-        });
-    for (Group &group : groups)
-      sort_by_keys(group.vertices, keys);
-  }
+  // The order within one pack does not matter.
+  const auto is_large = [](const Group &g) { return std::ssize(g.vertices) > pack_width; };
+  const std::span large(groups.begin(), std::ranges::stable_partition(groups, is_large).begin());
+  std::vector<ModelKey> keys(large.empty() ? 0 : batch.n_vertices());
+  workers->for_each_tile(large, 1, [&](Worker &worker, const auto levels, const Vertices vertices) {
+    find_keys(keys, worker, worker.loader.load(batch, levels, vertices, {}, step), vertices, batch);
+  });
+  for (Group &group : large)
+    sort_by_keys(group.vertices, keys);
 
   StepReport report = {std::vector<VertexReport>(batch.n_vertices())};
   for (const Rung rung : {Rung::anderson, Rung::newton_krylov, Rung::continuation}) {

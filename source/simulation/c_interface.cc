@@ -128,8 +128,7 @@ int landau_create_plasma(landau_collider **collider, const int n_species,
       settings.coulomb_logarithm = options->coulomb_logarithm;
     if (options->step != 0)
       settings.time.step = options->step;
-    // Settings need an end, though a Collider does not use it.
-    settings.time.end = options->step > 0 ? options->step : 1;
+
     settings.check_grids = options->skips_grid_checks == 0;
     return make_case(std::move(settings), [&](auto) { return read_mesh_file(mesh_file); });
   });

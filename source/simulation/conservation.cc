@@ -1,5 +1,4 @@
 #include <landau/simulation/conservation.h>
-#include <landau/simulation/reductions.h>
 
 namespace Landau
 {
@@ -45,16 +44,18 @@ struct Balances
     return {result.density, momentum.norm() / momentum_size, std::abs(energy) / energy_size};
   }
 
-  LANDAU_INLINE double operator()(const int vertex) const
+  LANDAU_INLINE void operator()(const int vertex, double &density, double &momentum,
+                                double &energy) const
   {
-    const ConservationErrors all = errors(vertex);
-    return kind == 0 ? all.density : kind == 1 ? all.momentum : all.energy;
+    const ConservationErrors own = errors(vertex);
+    density = std::fmax(density, own.density);
+    momentum = std::fmax(momentum, own.momentum);
+    energy = std::fmax(energy, own.energy);
   }
 
   Footprints before, after;
   ConservationMonitor::Ledger old_ledger, ledger;
   DeviceView<double *> masses;
-  int kind;
 };
 } // namespace
 
@@ -69,9 +70,12 @@ ConservationMonitor::ConservationMonitor(const Plasma &plasma)
 void ConservationMonitor::record(const Footprints &before, const Footprints &after,
                                  const Ledger &old_ledger, const Ledger &ledger)
 {
-  int kind = 0;
-  for (double *error : {&largest.density, &largest.momentum, &largest.energy})
-    *error = maximum("Landau::ConservationMonitor::record", after.extent_int(0), *error,
-                     Balances{before, after, old_ledger, ledger, masses, kind++});
+  using Max = Kokkos::Max<double>;
+  ConservationErrors found;
+  Kokkos::parallel_reduce("Landau::ConservationMonitor::record", index_range(after.extent_int(0)),
+                          Balances{before, after, old_ledger, ledger, masses}, Max(found.density),
+                          Max(found.momentum), Max(found.energy));
+  largest = {std::fmax(largest.density, found.density), std::fmax(largest.momentum, found.momentum),
+             std::fmax(largest.energy, found.energy)};
 }
 } // namespace Landau

@@ -256,9 +256,11 @@ void Settings::validate() const
   require_positive(adaptation.tolerance, "tolerance of adaptation");
   require_positive(adaptation.max_cells, "largest number of cells");
 
-  require_positive(time.end, "end time");
+  // Only a run needs an end.
+  if (time.end != 0)
+    require_positive(time.end, "end time");
   require_positive(time.step.value_or(1), "time step");
-  require(time.end / time.step.value_or(time.end) <= 1e9, "An end time of ", time.end,
+  require(time.end <= 1e9 * time.step.value_or(time.end), "An end time of ", time.end,
           " s is more than 1e9 steps of ", time.step.value_or(0), " s away.");
   require_positive(time.tolerance, "tolerance");
   require_positive(time.accuracy, "accuracy");

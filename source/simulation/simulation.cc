@@ -24,6 +24,7 @@ constexpr int coarsening_interval = 4;
 Case validated(Case setup)
 {
   setup.settings.validate();
+  require(setup.settings.time.end > 0, "A run needs a positive end time.");
   return setup;
 }
 

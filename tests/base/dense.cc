@@ -67,6 +67,27 @@ TEST(Gemm, IsRightToSinglePrecisionForColumnsOfAnySize)
   }
 }
 
+TEST(Gemm, GivesAFewColumnsTheBitsThatTheyHaveAmongMany)
+{
+  Gemm gemm;
+  for (const Precision precision : {Precision::full, Precision::single})
+    for (const int n_rows : {1, 13, 96, 211}) {
+      gemm.precision = precision;
+      DeviceMatrix<double> matrix("Landau::test", random_matrix(n_rows, 37, 1));
+      keep_rounded_copy(matrix);
+      const Columns all = Columns::for_vertices(pack_width);
+      const RandomRows src(37, all, 2), expected(n_rows, all, 3), dst(n_rows, all, 4);
+      gemm.multiply(expected.rows, matrix, src.rows, all);
+      for (int n = pack_width - 1; n > 0; --n) {
+        const Columns few = Columns::for_vertices(n);
+        fill_idle_columns(src.rows, 37, few);
+        gemm.multiply(dst.rows, matrix, src.rows, few);
+        for (int column = 0; column < few.count; ++column)
+          ASSERT_EQ(dst.column(column), expected.column(std::min(column, n - 1))) << n;
+      }
+    }
+}
+
 TEST(ExecutionScope, LendsItsInstanceWhileItLives)
 {
   const auto identity = [] { return execution_space().impl_instance_id(); };

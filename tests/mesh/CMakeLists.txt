@@ -11,14 +11,14 @@ target_link_libraries(landau_mpi_test_main PUBLIC Landau::landau GTest::gtest GT
   nlohmann_json::nlohmann_json)
 target_include_directories(landau_mpi_test_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(landau_mpi_test_main PUBLIC LANDAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(landau_mpi_test_main PUBLIC -O1)
 landau_enable_warnings(landau_mpi_test_main)
 # GoogleMock must precede deal.II's macro Assert.
 landau_precompile(landau_mpi_test_main <gmock/gmock.h> <nlohmann/json.hpp>
   ${LANDAU_COMMON_DEAL_II_HEADERS})
 
 add_executable(test-mesh make_tables.cc products.cc vtu_output.cc)
-# It holds some thirty kernels, which -O3 takes minutes to compile.
-set_source_files_properties(products.cc PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+
 if(3 IN_LIST LANDAU_DEGREES)
   target_sources(test-mesh PRIVATE adaptation.cc collision_operator.cc)
 endif()

@@ -232,22 +232,22 @@ TEST(NodeTables, EqualTheSumOverPairsNearAndFar)
                   far = {targets, sources[2], {{0, n, 3}}};
   const auto in = to_device("Landau::test", inputs);
   const Interaction interaction(3, -3);
-  using Kinds = std::vector<const LikePairs *>;
+  using Kinds = std::vector<LikePairs>;
   for (const Kinds &kinds :
-       {Kinds{&near}, Kinds{&far}, Kinds{&middle, &far}, Kinds{&far, &near, &middle}}) {
+       {Kinds{near}, Kinds{far}, Kinds{middle, far}, Kinds{near, far, middle}}) {
     const DeviceView<double *> out("Landau::test", 4 * n * SiteArrays::n_outputs);
     Gemm gemm;
     Workspace<double> work("Landau::test");
-    NodeTables(interaction, kinds, 1e-6)
-        .add_sums({2, 2 * n, 2 * n, nullptr, nullptr, in.data(), out.data()}, gemm, work);
+    for (const NodeTables &tables : NodeTables::tabulate(interaction, kinds, 1e-6))
+      tables.add_sums({2, 2 * n, 2 * n, nullptr, nullptr, in.data(), out.data()}, gemm, work);
 
     std::vector<double> expected(out.size());
     const SiteArrays host = {2, 2 * n, 2 * n, nullptr, nullptr, inputs.data(), expected.data()};
-    for (const LikePairs *kind : kinds)
-      for (const NodePair &pair : kind->pairs)
+    for (const LikePairs &kind : kinds)
+      for (const NodePair &pair : kind.pairs)
         for (int p = 0; p < 2 * n; ++p)
           for (int q = 0; q < n; ++q) {
-            const PairTensors<double> u = interaction(targets[p % n], kind->sources[q]);
+            const PairTensors<double> u = interaction(targets[p % n], kind.sources[q]);
             const double *a = host.input(p / n, pair.source + q);
             double *sums = host.output(p / n, pair.target + p % n);
             for (int c = 0; c < 6; ++c)

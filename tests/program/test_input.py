@@ -101,7 +101,7 @@ class Profiles(ProgramTest):
             '\ufeff"E Density"; d  TEMPERATURE;\r\n\r\n1E+20 ; 800;\r\n;;\r\n+5e19;"900.5";',
             "Shot 1234\ne density;D temperature\n1,0D20;800\n5d19;900,5\n",
             '\nShot 1234, t = 2,1 s; "H-mode\n;\ne density;D temperature\n1e20;800\n5e19;900,5\n',
-            "rho\te density\tD temperature\rcore\t1e20\t800\redge\t5e19\t900.5\r",
+            "rho\te density\tD temperature\rlow density\t1e20\t800\redge\t5e19\t900.5\r",
         ):
             self.write("profiles.csv", profiles)
             self.assert_same_rows(self.run_case(windows_case), expected, 0)
@@ -116,6 +116,7 @@ class Profiles(ProgramTest):
         self.refuse(b"e density\tD temperature\n1e20\t1,200\n", "line 2", "thousands")
         self.refuse(b"Shot 1, core\n\ne density\nmuch\n", "line 4", "'e density' is 'much'")
         self.refuse(b"e densty\n1e20\n", "Did you mean 'e density'")
+        self.refuse(b"Shot 1\ne densty\n1e20\n", "line 2", "Did you mean 'e density'")
         self.refuse(good.replace(b"density", b"densty"), "line 1", "Did you mean 'e density'")
         self.refuse(good.replace(b"D temperature", b"e density"), "line 1", "twice")
         self.refuse(good + b'"1e20,700\n', "line 4", "quotation mark")

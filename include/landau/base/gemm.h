@@ -100,10 +100,11 @@ public:
   static constexpr int max_blocks = 8;
 
   /// For each of @p n_chunks contiguous arrays of @p size rows and chunk_width columns,
-  /// dst[c] = matrices[c] × src[c]. The three arrays of pointers are in device memory, and
+  /// dst[c] = matrices[c] × src[c] in the first n_columns[c]. The four arrays are in device memory,
+  /// and
   /// @p matrices points to the entries of square DeviceMatrix objects.
   void multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
-                       const FloatPointer *src, int size, int n_chunks) const;
+                       const FloatPointer *src, const int *n_columns, int size, int n_chunks) const;
 
   /// Of the products with a BlockRow.
   Precision precision = Precision::full;

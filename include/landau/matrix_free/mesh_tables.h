@@ -2,6 +2,8 @@
 
 #include <landau/matrix_free/constraint_rows.h>
 
+#include <array>
+
 namespace Landau
 {
 /// A continuous Q_p space on axis-aligned cells, as flat host arrays.
@@ -41,6 +43,10 @@ struct MeshTables
 
   /// Position of each unknown, as [unknown][direction].
   std::vector<double> node_coordinates() const;
+
+  /// Moves @p cell on to one that holds @p x, and returns the coordinates of x in it, from 0 to 1.
+  /// There are none outside the mesh.
+  std::optional<std::array<double, 3>> find_cell(int &cell, const std::array<double, 3> &x) const;
 
   /// Throws an Error unless the arrays fit each other and every index is in range.
   void validate() const;

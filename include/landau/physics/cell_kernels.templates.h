@@ -50,9 +50,9 @@ public:
   void compute_diagonal(const FrozenCoefficients &coefficients, const int n_vertices) const override
   {
     Workspace<double> none("Landau::CellKernels::work");
-    for_each_team<PackTeam>("Landau::CellKernels::compute_diagonal",
-                            systems({coefficients, {n_vertices}}).shape(), none,
-                            Diagonal{mesh_data, coefficients});
+    const Systems blocks = systems({coefficients, {n_vertices}});
+    for_each_team<PackTeam>("Landau::CellKernels::compute_diagonal", blocks.shape(), none,
+                            Diagonal{blocks});
   }
 
   void multiply(BatchSolver &solver, const BlockVectors &vectors) const override
@@ -147,7 +147,7 @@ public:
     const Velocity *velocities;
   };
 
-  /// The blocks as BatchSolver wants them, with a task for each species.
+  /// The blocks as BatchSolver wants them, with a task for each set of species that share packs.
   struct Systems
   {
     using Team = PackTeam;
@@ -155,34 +155,56 @@ public:
 
     WorkShape shape() const
     {
-      return {round_up(address.n_vertices, pack_width) / pack_width, n_species, 0, n_rows,
-              n_workers};
+      const int n_sharing = coefficients.species_per_pack();
+      return {round_up(address.n_vertices, pack_width) / pack_width,
+              round_up(n_species, n_sharing) / n_sharing, 0, n_rows, n_workers};
     }
 
     std::size_t vector_size() const { return n_entries; }
     LANDAU_INLINE int size(const Team &) const { return n_rows; }
 
+    /// A species, counted among those of the mesh, at a column of the tile.
+    struct Block
+    {
+      int species, column;
+    };
+
+    LANDAU_INLINE Block block(const Team &team, const int lane) const
+    {
+      const int width = coefficients.lanes_per_species,
+                place = (team.vertex + lane) % pack_width / width;
+      return {team.task * coefficients.species_per_pack() + place,
+              team.vertex + lane - place * width};
+    }
+
+    /// Of the species in whose rows the coefficients are.
+    LANDAU_INLINE const SpeciesLayout &layout(const Team &team) const
+    {
+      return mesh.layouts[mesh.species[team.task * coefficients.species_per_pack()]];
+    }
+
     LANDAU_INLINE int system(const Team &team, const int lane) const
     {
-      const int column = team.vertex + lane;
-      return column < address.n_vertices ? team.task * address.n_vertices + column : -1;
+      const auto [k, column] = block(team, lane);
+      return k < n_species && column < address.n_vertices ? k * address.n_vertices + column : -1;
     }
 
     LANDAU_INLINE std::ptrdiff_t position(const Team &team, const int lane, const int row) const
     {
-      return address(mesh.layout(team).first_row + row, team.vertex + lane);
+      const auto [k, column] = block(team, lane);
+      return address(mesh.layouts[mesh.species[k]].first_row + row, column);
     }
 
     /// Residuals are weak forms.
     LANDAU_INLINE const double *weights(const Team &team) const
     {
-      return inverse_mass + mesh.layout(team).first_row;
+      return inverse_mass + layout(team).first_row;
     }
 
     template <bool transpose = false>
     LANDAU_INLINE FrozenForm<dim, transpose> form(const Team &team) const
     {
-      return {{}, {coefficients.points(team.vertex, mesh.layout(team)).data, pack_width}};
+      return {{}, {coefficients.points(team.vertex, layout(team)).data, pack_width}};
     }
 
     /// One copy serves all methods. A CPU's work vectors have a constant stride, which spares it
@@ -202,7 +224,7 @@ public:
     /// Only the diagonal is known.
     LANDAU_INLINE Pack entry(const Team &team, const int row, const int column) const
     {
-      return row == column ? coefficients.diagonal(team.vertex, mesh.layout(team))[row] : Pack{};
+      return row == column ? coefficients.diagonal(team.vertex, layout(team))[row] : Pack{};
     }
 
     MeshData mesh;
@@ -218,29 +240,29 @@ public:
   /// Calls collector(row, column, value) for each contribution to a block. Cells of one colour run
   /// together, so the order of sums is fixed.
   template <class Collector>
-  LANDAU_INLINE static void collect(const PackTeam &team, const MeshData &mesh,
-                                    const Lanes<double> points, const Collector &collector)
+  LANDAU_INLINE static void collect(const PackTeam &team, const Systems &blocks,
+                                    const Collector &collector)
   {
-    const FrozenForm<dim, false> form = {{}, {points.data, pack_width}};
-    mesh.loop(team, MatrixEntries<FrozenForm<dim, false>, const Collector &>{form, collector},
-              points, points);
+    const Lanes<double> unused = {};
+    blocks.mesh.loop(
+        team,
+        MatrixEntries<FrozenForm<dim, false>, const Collector &>{blocks.form(team), collector},
+        unused, unused);
   }
 
   struct Diagonal
   {
     LANDAU_INLINE void operator()(const PackTeam &team, const TeamWork &) const
     {
-      const Lanes<double> diagonal = coefficients.diagonal(team.vertex, mesh.layout(team));
-      team.for_each(0, mesh.layout(team).n_rows, [&](const int i) { diagonal.set(i, Pack{}); });
-      collect(team, mesh, coefficients.points(team.vertex, mesh.layout(team)),
-              [&](const int row, const int column, const Pack value) {
-                if (row == column)
-                  diagonal.add(row, value);
-              });
+      const Lanes<double> diagonal = blocks.coefficients.diagonal(team.vertex, blocks.layout(team));
+      team.for_each(0, blocks.n_rows, [&](const int i) { diagonal.set(i, Pack{}); });
+      collect(team, blocks, [&](const int row, const int column, const Pack value) {
+        if (row == column)
+          diagonal.add(row, value);
+      });
     }
 
-    MeshData mesh;
-    FrozenCoefficients coefficients;
+    Systems blocks;
   };
 
   struct Assemble
@@ -250,14 +272,14 @@ public:
       const Lanes<double> sums = work[0];
       const int n_entries = pattern.columns.extent_int(0);
       team.for_each(0, n_entries, [&](const int k) { sums.set(k, Pack{}); });
-      collect(team, blocks.mesh, blocks.coefficients.points(team.vertex, blocks.mesh.layout(team)),
-              [&](const int row, const int column, const Pack value) {
-                sums.add(pattern.find(row, column), value);
-              });
+      collect(team, blocks, [&](const int row, const int column, const Pack value) {
+        sums.add(pattern.find(row, column), value);
+      });
       for (int lane = 0; lane < lane_width; ++lane)
         if (blocks.system(team, lane) >= 0) {
-          double *own = values + blocks.address(first_entries[blocks.mesh.species[team.task]],
-                                                team.vertex + lane);
+          const auto [species, column] = blocks.block(team, lane);
+          double *own =
+              values + blocks.address(first_entries[blocks.mesh.species[species]], column);
           team.for_each(0, n_entries, [&](const int k) { own[k] = sums.address(k)[lane]; });
         }
     }

@@ -10,7 +10,7 @@ struct TileAddress
 {
   static TileAddress of_tile(const Columns &columns)
   {
-    return {columns.count, nullptr, 1, columns.stride};
+    return {columns.n_vertices, nullptr, 1, columns.stride};
   }
 
   LANDAU_INLINE std::ptrdiff_t operator()(const int row, const int column) const
@@ -28,6 +28,9 @@ struct TileAddress
 /// A WeakForm without its source, for the vertices of a tile: all that the species blocks of its
 /// matrix depend on. It is stored for one pack of vertices after the other, with the rows of each
 /// point and then the diagonal.
+///
+/// A few vertices would leave most lanes idle, so then consecutive species of a mesh share the rows
+/// of the first of them, with #lanes_per_species each.
 struct FrozenCoefficients
 {
   /// The flux is D ∇F + V F, and the value is c F. A point's rows are those of D, V and c, all with
@@ -53,7 +56,9 @@ struct FrozenCoefficients
     return {data + std::ptrdiff_t{vertex - lane} * n_rows + lane, pack_width};
   }
 
+  LANDAU_INLINE int species_per_pack() const { return pack_width / lanes_per_species; }
+
   double *data;
-  int dim, n_points, n_rows;
+  int dim, n_points, n_rows, lanes_per_species;
 };
 } // namespace Landau

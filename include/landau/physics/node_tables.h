@@ -20,12 +20,10 @@ class NodeTables
 {
 public:
   /// Puts kinds together whose pairs join mostly the same nodes, so that little of those products
-  /// is wasted. The @p kinds with the most pairs should come first.
-  static std::vector<std::vector<const LikePairs *>> bundle(std::span<const LikePairs> kinds);
-
-  /// Each column of a table is right to @p tolerance times the largest.
-  NodeTables(const Interaction &interaction, std::span<const LikePairs *const> kinds,
-             double tolerance);
+  /// is wasted. The @p kinds with the most pairs should come first. Each column of a table is right
+  /// to @p tolerance times the largest.
+  static std::vector<NodeTables> tabulate(const Interaction &interaction,
+                                          std::span<const LikePairs> kinds, double tolerance);
 
   void add_sums(const SiteArrays &arrays, Gemm &gemm, Workspace<double> &work) const;
 
@@ -43,6 +41,10 @@ public:
   };
 
 private:
+  struct Bundle;
+
+  NodeTables(const Interaction &interaction, const Bundle &bundle, double tolerance);
+
   struct Block
   {
     Components inputs, outputs;

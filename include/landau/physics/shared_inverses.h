@@ -5,7 +5,6 @@
 #include <landau/physics/model_block.h>
 
 #include <atomic>
-#include <functional>
 #include <unordered_map>
 
 namespace Landau
@@ -30,8 +29,11 @@ public:
   /// Whether all meshes are small enough for dense inverses, and the kernel is the model's.
   static bool is_affordable(const Plasma &plasma);
 
-  /// The kernels that @p meanwhile launches run while the host sorts the blocks into chunks.
-  void reinit(const Tile &tile, ConstVector acceleration, const std::function<void()> &meanwhile);
+  /// Waits for the device, to learn which inverse each block needs.
+  void find_keys(const Tile &tile, ConstVector acceleration);
+
+  /// Sorts the blocks into chunks, on the host. Kernels launched since find_keys() run meanwhile.
+  void reinit(const Columns &columns);
 
   void vmult(Vector dst, ConstVector src, const Columns &columns) const;
 
@@ -39,9 +41,8 @@ private:
   struct Bin
   {
     std::shared_ptr<const DeviceMatrix<float>> inverse;
-    /// The next free column of its open chunk as an offset into the buffer, and how many remain.
-    int next_slot = 0;
-    int n_free = 0;
+    /// The last of its chunks.
+    int open_chunk = -1;
   };
 
   struct Mesh
@@ -60,8 +61,11 @@ private:
   Cache &cache;
   Gemm gemm;
 
-  /// For each species and vertex, the offset of its column in the buffers.
+  /// For each species and vertex, its key and the offset of its column in the buffers.
+  std::vector<ModelKey> keys;
   Rows<const int> slots;
+  /// The columns in use of each chunk.
+  const int *chunk_sizes = nullptr;
   float *input = nullptr, *output = nullptr;
   /// For all chunks: their inputs, then their outputs, then their matrices.
   const FloatPointer *pointers = nullptr;

@@ -2,7 +2,6 @@
 
 #include <landau/physics/plasma.h>
 
-#include <array>
 #include <span>
 
 namespace Landau
@@ -27,12 +26,8 @@ public:
   double operator()(std::span<const double> f, const Velocity &v);
 
 private:
-  /// Moves #cell on to one that holds @p x, if there is one.
-  bool find_cell(const std::array<double, 3> &x);
-
   const MeshTables &mesh;
-  /// Lagrange polynomial i is scales[i] × Π (x − node) over the other nodes.
-  std::vector<double> nodes, scales, factors;
+  std::vector<double> nodes, factors;
   std::vector<Weight> weights;
   int cell = 0;
 };

@@ -1,4 +1,5 @@
 #include <landau/base/error.h>
+#include <landau/base/shared_cache.h>
 #include <landau/matrix_free/quadrature.h>
 #include <landau/physics/runaways.h>
 #include <landau/physics/term.h>
@@ -22,25 +23,16 @@ public:
   {
     const MeshTables &mesh = grid.mesh;
     const int n = mesh.degree + 1, n_local = mesh.dofs_per_cell();
-    const auto place = [&](const int d) {
-      return (v[axis_of(mesh.dim, d)] - mesh.cell_origins[mesh.dim * cell + d]) /
-             mesh.cell_sizes[mesh.dim * cell + d];
-    };
-    for (int tried = 0; tried < mesh.n_cells(); ++tried, cell = (cell + 1) % mesh.n_cells()) {
-      int d = 0;
-      while (d < mesh.dim && place(d) >= 0 && place(d) <= 1)
-        ++d;
-      if (d < mesh.dim)
-        continue;
-      for (int q = 0; q < n_local; ++q) {
-        double share = count / grid.points[cell * n_local + q].weight;
-        for (d = 0; d < mesh.dim; ++d)
-          share *= lagrange_value(gauss, q / power(n, d) % n, place(d));
-        values[cell * n_local + q] += share;
-      }
-      total += count;
+    const auto local = mesh.find_cell(cell, {v[0], v[axis_of(mesh.dim, 1)], v[2]});
+    if (!local)
       return;
+    for (int q = 0; q < n_local; ++q) {
+      double share = count / grid.points[cell * n_local + q].weight;
+      for (int d = 0; d < mesh.dim; ++d)
+        share *= lagrange_value(gauss, q / power(n, d) % n, (*local)[d]);
+      values[cell * n_local + q] += share;
     }
+    total += count;
   }
 
   std::vector<double> values;
@@ -83,17 +75,23 @@ public:
   {
   }
 
+  bool is_reentrant() const override { return true; }
+
   void add_fixed_coefficients(Coefficients &sum, const Discretization &discretization,
                               const Tile &tile) override
   {
     const int a = electrons;
     const SpeciesLayout layout = discretization.species.at(a);
-    if (shapes.size() == 0)
-      find_shapes(discretization, layout);
+    const GridQuadrature &grid = discretization.quadrature_of_grid(layout.grid);
+    const double *all_shapes = shapes
+                                   .get({grid.mesh.cell_origins, grid.mesh.cell_sizes,
+                                         grid.mesh.degree, layout.relativity},
+                                        [&] { return find_shapes(grid, layout); })
+                                   ->data();
     const Discretization::Data data = discretization.data;
     const Pointwise place(data.dim);
     const Vector rows = sum.pointwise().from(place.n_rows * layout.first_point);
-    const double *all_shapes = shapes.data();
+
     const double per_pair = Constants::coulomb_strength /
                             (layout.mass * layout.mass * std::pow(Constants::speed_of_light, 3));
     for_each_index(
@@ -110,26 +108,30 @@ public:
   }
 
 private:
-  void find_shapes(const Discretization &discretization, const SpeciesLayout &layout)
+  std::unique_ptr<DeviceView<double *>> find_shapes(const GridQuadrature &grid,
+                                                    const SpeciesLayout &layout) const
   {
     require(layout.relativity > 0, "The avalanche source needs a relativistic plasma.");
     const double rest_energy =
         layout.mass * std::pow(Constants::speed_of_light, 2) / Constants::electron_volt;
     std::vector<double> values;
     for (const double sign : {1, -1}) {
-      const Deposit deposit =
-          deposit_secondaries(discretization.quadrature_of_grid(layout.grid),
-                              1 / std::sqrt(layout.relativity), least_energy / rest_energy, sign);
+      const Deposit deposit = deposit_secondaries(grid, 1 / std::sqrt(layout.relativity),
+                                                  least_energy / rest_energy, sign);
       values.insert(values.end(), deposit.values.begin(), deposit.values.end());
       values.push_back(deposit.total);
     }
-    shapes = to_device("Landau::AvalancheTerm::shapes", values);
+    return std::make_unique<DeviceView<double *>>(
+        to_device("Landau::AvalancheTerm::shapes", values));
   }
 
   int electrons;
   double least_energy;
-  /// For a force along z and one against it: the values at the points, then their integral.
-  DeviceView<double *> shapes;
+  /// For each grid, with a force along z and one against it: the values at the points, then their
+  /// integral.
+  SharedCache<std::tuple<std::vector<double>, std::vector<double>, int, double>,
+              DeviceView<double *>>
+      shapes;
 };
 
 std::shared_ptr<Term> make_avalanche(const int electrons, const double least_energy)
