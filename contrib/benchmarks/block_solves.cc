@@ -53,19 +53,15 @@ Json measure(const Json &options)
   BatchSolver solver({.method = methods.at(options["method"])});
   Linearization linearization(op);
   BatchMatrix matrix;
-  const auto linearize = [&] { linearization.reinit(batch, {1, setup.step}, conditions); };
-  const double linearizing = median_seconds(linearize);
-  const double assembly = median_seconds([&] { linearization.assemble(matrix); });
-  const double stored = median_seconds([&] { matrix.solve(solver, x, b); });
-  const BatchReport report = solver.report();
-  report.require_converged();
   // Each new linearization makes the matrix-free solver find its diagonal again.
   BatchReport free_report;
-  const double matrix_free = median_seconds([&] {
-                               linearize();
-                               free_report = linearization.solve_blocks(x, b, solver.control);
-                             }) -
-                             linearizing;
+  const std::vector<double> seconds = median_seconds_in_turn(
+      {[&] { linearization.reinit(batch, {1, setup.step}, conditions); },
+       [&] { free_report = linearization.solve_blocks(x, b, solver.control); },
+       [&] { linearization.assemble(matrix); }, [&] { matrix.solve(solver, x, b); }});
+  const double matrix_free = seconds[1], assembly = seconds[2], stored = seconds[3];
+  const BatchReport report = solver.report();
+  report.require_converged();
   free_report.require_converged();
   if (const std::string path = options["write"]; !path.empty())
     write_systems(path, linearization, b);

@@ -5,25 +5,37 @@
 
 #include <nlohmann/json.hpp>
 
+#include <functional>
 #include <iostream>
 
 namespace Landau::Benchmarks
 {
 using Json = nlohmann::ordered_json;
 
-/// The median time of work() over at least @p n_runs calls and 0.3 s, after one to warm up.
-template <class Work>
-double median_seconds(const Work &work, const std::size_t n_runs = 5)
+/// The median time of each of the @p works over at least @p n_runs calls and 0.3 s, after one to
+/// warm up. They take turns, so that a change in the machine's speed meets all alike.
+inline std::vector<double> median_seconds_in_turn(const std::vector<std::function<void()>> &works,
+                                                  const std::size_t n_runs = 5)
 {
-  std::vector<double> times;
-  for (const Stopwatch total; times.size() <= n_runs || total.seconds() < 0.3;) {
-    const Stopwatch stopwatch;
-    work();
-    Kokkos::fence();
-    times.push_back(stopwatch.seconds());
+  std::vector<std::vector<double>> times(works.size());
+  for (const Stopwatch total; times[0].size() <= n_runs || total.seconds() < 0.3 * works.size();)
+    for (std::size_t k = 0; k < works.size(); ++k) {
+      const Stopwatch stopwatch;
+      works[k]();
+      Kokkos::fence();
+      times[k].push_back(stopwatch.seconds());
+    }
+  std::vector<double> medians;
+  for (std::vector<double> &own : times) {
+    std::sort(own.begin() + 1, own.end());
+    medians.push_back(own[(own.size() + 1) / 2]);
   }
-  std::sort(times.begin() + 1, times.end());
-  return times[(times.size() + 1) / 2];
+  return medians;
+}
+
+inline double median_seconds(const std::function<void()> &work, const std::size_t n_runs = 5)
+{
+  return median_seconds_in_turn({work}, n_runs)[0];
 }
 
 /// Each argument is a JSON object that overrides some of @p defaults. Prints each with the figures

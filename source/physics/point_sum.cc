@@ -283,7 +283,8 @@ void PointSum::plan_repeated_pairs(const PointTree &target_tree, const PointTree
                           std::min(max_group_size, size - k)});
     host_pairs.insert(host_pairs.end(), kind.pairs.begin(), kind.pairs.end());
   }
-  tables = NodeTables::tabulate(interaction, tabulated, skeleton->tolerance / 2);
+  if (skeleton)
+    tables = NodeTables::tabulate(interaction, tabulated, skeleton->tolerance / 2);
   node_pairs = to_device("Landau::PointSum::node_pairs", host_pairs);
 }
 

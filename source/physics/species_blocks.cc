@@ -125,7 +125,7 @@ void SpeciesBlocks::multiply(BatchSolver &solver, const TileAddress &address,
                              const DeviceView<const double *> &src) const
 {
   for (const std::unique_ptr<CellKernels> &kernels : equation.kernels())
-    kernels->multiply(solver, {coefficients, address, dst, src});
+    kernels->blocks(address.n_vertices).multiply(solver, {coefficients, address, dst, src});
 }
 
 void SpeciesBlocks::solve(BatchSolver &solver, const TileAddress &address,
@@ -138,9 +138,10 @@ void SpeciesBlocks::solve(BatchSolver &solver, const TileAddress &address,
   if (report)
     report->systems.resize(address.n_vertices * n_species);
   for (std::size_t mesh = 0; mesh < equation.kernels().size(); ++mesh) {
+    const BlockKernels &kernels = equation.kernels()[mesh]->blocks(address.n_vertices);
     if (!has_diagonal)
-      equation.kernels()[mesh]->compute_diagonal(coefficients, n_columns);
-    equation.kernels()[mesh]->solve(solver, {coefficients, address, dst, src});
+      kernels.compute_diagonal(coefficients, address.n_vertices);
+    kernels.solve(solver, {coefficients, address, dst, src});
     if (report) {
       BatchReport part = solver.report();
       for (std::size_t k = 0; k < part.systems.size(); ++k)
@@ -158,8 +159,9 @@ void SpeciesBlocks::assemble(const DeviceView<double *> &values, const BlockPatt
   address.vertex_stride = patterns.n_entries;
   address.row_stride = 1;
   for (std::size_t mesh = 0; mesh < equation.kernels().size(); ++mesh)
-    equation.kernels()[mesh]->assemble({coefficients, address, values, {}},
-                                       patterns.on_device[mesh], patterns.first_entries.data(),
-                                       work);
+    equation.kernels()[mesh]
+        ->blocks(address.n_vertices)
+        .assemble({coefficients, address, values, {}}, patterns.on_device[mesh],
+                  patterns.first_entries.data(), work);
 }
 } // namespace Landau

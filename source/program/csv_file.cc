@@ -40,8 +40,11 @@ std::size_t skip_title(const std::string &text,
   const std::size_t begin = after_row(0);
   std::vector<std::string> words;
   boost::split(words, text.substr(begin, after_row(begin) - begin), boost::is_any_of(",;\t\"\n"));
-  const auto is_number = [](const std::string &word) { return parse_number(squeeze_spaces(word)).has_value(); };
-  return std::ranges::any_of(words, is_heading) && std::ranges::none_of(words, is_number) ? begin : 0;
+  const auto is_number = [](const std::string &word) {
+    return parse_number(squeeze_spaces(word)).has_value();
+  };
+  return std::ranges::any_of(words, is_heading) && std::ranges::none_of(words, is_number) ? begin
+                                                                                          : 0;
 }
 } // namespace
 

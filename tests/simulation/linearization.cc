@@ -133,31 +133,45 @@ TEST_F(Blocks, ComeWithTheExactJacobian)
   EXPECT_LT(relative_error(to_host(dst), expected), 1e-14);
 }
 
-TEST(FewVertices, ShareLanesAmongSpeciesWithoutChangingTheirBlocks)
+void expect_right_blocks(const ReferenceCase &setup, const int n_vertices)
 {
-  const ReferenceCase setup = read_case("tungsten");
   BatchOperator op(setup.plasma);
-  for (const int n_vertices : {1, 2, 3, 5}) {
-    const Batch batch = initial_batch(op, narrow_batch(setup.states, n_vertices)),
-                image = make_batch(setup.plasma, n_vertices);
-    const DeviceView<double *> f = flatten(batch.f), dst = flatten(image.f),
-                               x("Landau::test", f.size());
-    op.evaluate(image.f, batch, {});
-    const std::vector<double> expected = to_host(dst);
-    Linearization linearization(op);
-    linearization.reinit(batch, {.mass = 0, .stiffness = -1}, {});
-    SparseMatrix<double> matrix;
-    linearization.assemble(matrix);
-    EXPECT_LT(relative_error(HostCsr::from(matrix).multiply(to_host(f)), expected), 1e-12);
-    linearization.apply_blocks(dst, f);
-    EXPECT_LT(relative_error(to_host(dst), expected), 1e-12);
+  const Batch batch = initial_batch(op, narrow_batch(setup.states, n_vertices)),
+              image = make_batch(setup.plasma, n_vertices);
+  const DeviceView<double *> f = flatten(batch.f), dst = flatten(image.f),
+                             x("Landau::test", f.size());
+  op.evaluate(image.f, batch, {});
+  const std::vector<double> expected = to_host(dst);
+  Linearization linearization(op);
+  linearization.reinit(batch, {.mass = 0, .stiffness = -1}, {});
+  SparseMatrix<double> matrix;
+  linearization.assemble(matrix);
+  EXPECT_LT(relative_error(HostCsr::from(matrix).multiply(to_host(f)), expected), 1e-12);
+  linearization.apply_blocks(dst, f);
+  EXPECT_LT(relative_error(to_host(dst), expected), 1e-12);
 
-    linearization.reinit(batch, {1, setup.step}, {});
-    linearization.apply_blocks(dst, f);
-    const BatchReport report = linearization.solve_blocks(x, dst, {});
+  linearization.reinit(batch, {1, setup.step}, {});
+  linearization.apply_blocks(dst, f);
+  for (const KrylovMethod method : {KrylovMethod::bicg, KrylovMethod::bicgstab}) {
+    const BatchReport report = linearization.solve_blocks(x, dst, {.method = method});
     EXPECT_EQ(report.count(Status::converged), n_vertices * setup.plasma.n_species());
     EXPECT_LT(relative_error(to_host(x), to_host(f)), 1e-7);
   }
+}
+
+TEST(FewVertices, TakeSpeciesAsLanes)
+{
+  for (const int n_vertices : {1, 2, 3, 5})
+    expect_right_blocks(read_case("tungsten"), n_vertices);
+}
+
+TEST(FewVertices, TakeCellsAsLanes)
+{
+  ReferenceCase setup = read_case("pair");
+  expect_right_blocks(setup, 1);
+  setup.plasma.grids[1].mesh = read_test_mesh("offcentre_q3");
+  for (const int n_vertices : {1, 3})
+    expect_right_blocks(setup, n_vertices);
 }
 } // namespace
 } // namespace Landau::Testing

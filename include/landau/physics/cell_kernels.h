@@ -1,8 +1,7 @@
 #pragma once
 
-#include <landau/matrix_free/sparse_matrix.h>
+#include <landau/physics/block_kernels.h>
 #include <landau/physics/coefficients.h>
-#include <landau/physics/frozen_coefficients.h>
 
 #include <memory>
 
@@ -27,17 +26,6 @@ struct ScaledVector
   double factor = 1;
 };
 
-class BatchSolver;
-
-/// The species blocks of a tile, and two vectors for them.
-struct BlockVectors
-{
-  FrozenCoefficients coefficients;
-  TileAddress address;
-  DeviceView<double *> dst;
-  DeviceView<const double *> src;
-};
-
 /// The kernels for all species on one mesh. Only they know dimension and degree at compile time.
 class CellKernels
 {
@@ -55,20 +43,8 @@ public:
   virtual void apply_balance(Vector dst, const WeakForm &form, ConstVector maxwellians,
                              ConstVector thermal, const Columns &columns) const = 0;
 
-  /// Fills in the diagonal, for the first @p n_vertices columns.
-  virtual void compute_diagonal(const FrozenCoefficients &coefficients, int n_vertices) const = 0;
-
-  /// dst = blocks × src.
-  virtual void multiply(BatchSolver &solver, const BlockVectors &vectors) const = 0;
-
-  /// Solves blocks × dst = src in one kernel. Vertex v and the mesh's species k are system
-  /// k × n_vertices + v.
-  virtual void solve(BatchSolver &solver, const BlockVectors &vectors) const = 0;
-
-  /// Writes the entries of each species' block, which has the given @p pattern, to the rows of
-  /// vectors.dst from @p first_entries[species] on.
-  virtual void assemble(const BlockVectors &vectors, const SparsityPattern &pattern,
-                        const int *first_entries, Workspace<double> &work) const = 0;
+  /// Those that are fastest for a tile of @p n_vertices.
+  virtual const BlockKernels &blocks(int n_vertices) const = 0;
 };
 
 /// Defined in cell_kernels.templates.h, and compiled once for each of LANDAU_KERNELS.

@@ -23,7 +23,7 @@ struct KernelSpace
 
   LANDAU_INLINE Scalar inner(const Vector &a, const Vector &b) const
   {
-    return weights ? team.sum(n_rows, [&](const int i) { return weights[i] * a[i] * b[i]; })
+    return weights ? team.sum(n_rows, [&](const int i) { return weight(i) * a[i] * b[i]; })
                    : dot(a, b);
   }
 
@@ -38,10 +38,18 @@ struct KernelSpace
     team.fill(y, n_rows, [&](const int i) { return alpha * x[i]; });
   }
 
+  LANDAU_INLINE auto weight(const int i) const
+  {
+    if constexpr (Team::rows_per_pack > 1)
+      return load(weights + i * lane_width);
+    else
+      return weights[i];
+  }
+
   const Team &team;
   /// In Packs.
   int n_rows;
-  /// Of the inner product, for each row; null for 1.
+  /// Of the inner product, for each row, and padded if rows are lanes; null for 1.
   const double *weights;
   const TeamWork &vectors;
   int first_vector;
