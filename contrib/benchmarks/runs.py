@@ -65,11 +65,14 @@ def interfaces(programs: Programs) -> Table:
     landau, prepared = f"{programs.build}/landau", f"{programs.scratch}/pair.h5"
     command = [landau, f"{SOURCE}/cases/pair.prm", "--prepare", prepared]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    run = programs.bench("embedding", case=prepared, vertices=2048)
+    run = programs.bench("embedding", case=prepared, vertices=1024)
     parameters = programs.scratch / "profile.prm"
     parameters.write_text(plasma(programs, 512), encoding="utf-8")
     yield ["", "Efficiency or time"]
-    yield ["`Collider` against the program, `pair`", f"{run['collider'] / run['program']:.0%}"]
+    for name, key in (("`Collider`", "collider"), ("The C interface", "c")):
+        yield [f"{name} against the program, `pair`", f"{run[key] / run['program']:.0%}"]
+    for name, key in (("Writing", "write"), ("Reading", "read")):
+        yield [f"{name} a checkpoint, for each vertex", f"{digits(run['checkpoint'][key])} µs"]
     for name, key in (("32 × 16 cells", "grid"), ("10,000 particles", "particles")):
         yield [f"One species from {name} and back", f"{digits(run['transfers'][key])} µs"]
     yield ["2 ranks against 1, 512 vertices of e and D", f"{rate_on(2) / rate_on(1) / 2:.0%}"]

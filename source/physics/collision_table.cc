@@ -136,31 +136,55 @@ PerPart<SizedTable> tabulate(const GridPair &pair, const std::span<const Orbit> 
   return tables;
 }
 
-/// The table that acts on the part of F in class @p s, at the first unknown of each of the @p
-/// orbits.
-SizedTable fold_columns(const SizedTable &table, const std::vector<Orbit> &orbits, const int s,
-                        const int n_classes)
+/// x_s = Σ_g sign_of(s, g) x_g for the first @p n entries, which turns images into classes and
+/// back.
+template <class Number>
+LANDAU_INLINE void hadamard(Number (&x)[max_classes], const int n)
 {
-  SizedTable folded(table.entries.n_rows(),
-                    static_cast<int>(std::ranges::count_if(
-                        orbits, [&](const Orbit &orbit) { return orbit.columns[s] >= 0; })));
-  folded.row_sizes = table.row_sizes;
-  struct Term
-  {
-    int column, dof;
-    double sign;
-  };
-  std::vector<Term> terms;
-  for (const Orbit &orbit : orbits)
-    for (int g = 0; g < n_classes && orbit.columns[s] >= 0; ++g)
-      if (std::find(orbit.images, orbit.images + g, orbit.images[g]) == orbit.images + g) {
-        terms.push_back({orbit.columns[s], orbit.images[g], 1. * sign_of(s, g)});
+  LANDAU_UNROLL
+  for (int bit = 1; bit < max_classes; bit *= 2)
+    if (bit < n) {
+      LANDAU_UNROLL
+      for (int g = 0; g < max_classes; ++g)
+        if ((g & bit) == 0 && g < n) {
+          const Number difference = x[g] - x[g | bit];
+          x[g] += x[g | bit];
+          x[g | bit] = difference;
+        }
+    }
+}
+
+/// For each class, the table that acts on the part of F in it, at the first unknown of each of the
+/// @p orbits.
+std::vector<SizedTable> fold_columns(const SizedTable &table, const std::vector<Orbit> &orbits,
+                                     const int n_classes)
+{
+  const int n_rows = table.entries.n_rows();
+  std::vector<SizedTable> classes;
+  for (int s = 0; s < n_classes; ++s) {
+    const auto is_in_class = [&](const Orbit &orbit) { return orbit.columns[s] >= 0; };
+    SizedTable &folded =
+        classes.emplace_back(n_rows, static_cast<int>(std::ranges::count_if(orbits, is_in_class)));
+    folded.row_sizes = table.row_sizes;
+    for (const Orbit &orbit : orbits)
+      if (is_in_class(orbit))
         folded.column_sizes[orbit.columns[s]] = n_classes * table.column_sizes[orbit.images[0]];
-      }
-  for (int i = 0; i < folded.entries.n_rows(); ++i)
-    for (const Term &term : terms)
-      folded.entries(i, term.column) += term.sign * table.entries(i, term.dof);
-  return folded;
+  }
+  // An unknown on a mirror plane is several of its own images.
+  std::vector<double> shares;
+  for (const Orbit &orbit : orbits)
+    shares.push_back(1. / std::count(orbit.images, orbit.images + n_classes, orbit.images[0]));
+  for (int i = 0; i < n_rows; ++i)
+    for (std::size_t j = 0; j < orbits.size(); ++j) {
+      double x[max_classes] = {};
+      for (int g = 0; g < n_classes; ++g)
+        x[g] = shares[j] * table.entries(i, orbits[j].images[g]);
+      hadamard(x, n_classes);
+      for (int s = 0; s < n_classes; ++s)
+        if (const int column = orbits[j].columns[s]; column >= 0)
+          classes[s].entries(i, column) = x[s];
+    }
+  return classes;
 }
 
 FactoredMatrix factorize(SizedTable table, const bool expect_low_rank)
@@ -175,23 +199,6 @@ FactoredMatrix factorize(SizedTable table, const bool expect_low_rank)
                              : std::nullopt);
   keep_rounded_copy(factors.left);
   return factors;
-}
-
-/// x_s = Σ_g sign_of(s, g) x_g for the first @p n entries, which turns images into classes and
-/// back.
-LANDAU_INLINE void hadamard(Pack (&x)[max_classes], const int n)
-{
-  LANDAU_UNROLL
-  for (int bit = 1; bit < max_classes; bit *= 2)
-    if (bit < n) {
-      LANDAU_UNROLL
-      for (int g = 0; g < max_classes; ++g)
-        if ((g & bit) == 0 && g < n) {
-          const Pack difference = x[g] - x[g | bit];
-          x[g] += x[g | bit];
-          x[g | bit] = difference;
-        }
-    }
 }
 
 using ClassVectors = Tensor<max_classes, Vector>;
@@ -281,6 +288,13 @@ double CollisionTable::n_entries(const GridQuadrature &target, const GridQuadrat
          (1 << common_mirrors(target, source, use_mirrors).size());
 }
 
+bool CollisionTable::has_low_rank(const GridQuadrature &target, const GridQuadrature &source,
+                                  const double ratio)
+{
+  const double size_ratio = ratio * source.extent / target.extent;
+  return std::max(size_ratio, 1 / size_ratio) > 4;
+}
+
 CollisionTable::CollisionTable(const GridPair &pair, const bool use_mirrors)
 {
   const GridQuadrature &target = pair.target, &source = pair.source;
@@ -294,13 +308,13 @@ CollisionTable::CollisionTable(const GridPair &pair, const bool use_mirrors)
   dof_orbits = to_device("Landau::CollisionTable::dof_orbits", dofs);
   parities = find_parities(target.mesh.dim, mirrors);
 
-  const double size_ratio = pair.ratio * source.extent / target.extent;
-  const bool expect_low_rank = std::max(size_ratio, 1 / size_ratio) > 4;
-  const PerPart<SizedTable> whole = tabulate(pair, points);
+  const bool expect_low_rank = has_low_rank(target, source, pair.ratio);
+  PerPart<SizedTable> whole = tabulate(pair, points);
   for (const int part : {diffusion_part, drag_part}) {
-    for (int s = 0; s < n_classes; ++s)
-      tables[part].push_back(
-          factorize(fold_columns(whole[part], dofs, s, n_classes), expect_low_rank));
+    std::vector<SizedTable> classes =
+        fold_columns(std::exchange(whole[part], {0, 0}), dofs, n_classes);
+    for (SizedTable &table : classes)
+      tables[part].push_back(factorize(std::move(table), expect_low_rank));
     if (n_classes == 2)
       butterflies[part] = make_butterfly(points, parities[part]);
   }

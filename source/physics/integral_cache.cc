@@ -3,6 +3,8 @@
 #include <landau/physics/integral_cache.h>
 #include <landau/physics/tree_sum.h>
 
+#include <set>
+
 namespace Landau
 {
 namespace
@@ -15,30 +17,54 @@ bool table_fits(const GridQuadrature &target, const GridQuadrature &source)
 }
 } // namespace
 
+IntegralCache::Key::Key(const Discretization &discretization, const std::span<const int> levels,
+                        const int t, const int s)
+    : target_mesh(discretization.mesh_of_grid[t]), source_mesh(discretization.mesh_of_grid[s])
+{
+  const Plasma &plasma = discretization.plasma;
+  ratio = plasma.grids[s].unit / plasma.grids[t].unit *
+          std::exp2(static_cast<double>(levels[s] - levels[t]) / levels_per_octave);
+  relativity = plasma.relativity(plasma.grids[t].unit);
+  // The self term needs a homogeneous kernel.
+  near_field = !plasma.corrections         ? NearField::skip
+               : s == t && relativity == 0 ? NearField::self_term
+                                           : NearField::smoothing;
+}
+
 IntegralCache::Selection IntegralCache::select(const Discretization &discretization,
                                                const std::span<const int> levels)
 {
-  const Plasma &plasma = discretization.plasma;
-  Selection selected(plasma.n_grids());
-  for (int t = 0; t < plasma.n_grids(); ++t)
-    for (int s = 0; s < plasma.n_grids(); ++s) {
-      const double relativity = plasma.relativity(plasma.grids[t].unit);
-      // The self term needs a homogeneous kernel.
-      const NearField near_field = !plasma.corrections         ? NearField::skip
-                                   : s == t && relativity == 0 ? NearField::self_term
-                                                               : NearField::smoothing;
-      const double ratio =
-          plasma.grids[s].unit / plasma.grids[t].unit *
-          std::exp2(static_cast<double>(levels[s] - levels[t]) / levels_per_octave);
-      const Key key = {discretization.mesh_of_grid[t], discretization.mesh_of_grid[s], near_field,
-                       ratio, relativity};
-      const auto make = [&] {
-        return make_integral(plasma, discretization.quadrature_of_grid(t),
-                             discretization.quadrature_of_grid(s), ratio, near_field, relativity);
-      };
-      selected[t].push_back(integrals.get(key, make).get());
+  const int n_grids = discretization.plasma.n_grids();
+  Selection selected(n_grids);
+  for (int t = 0; t < n_grids; ++t)
+    for (int s = 0; s < n_grids; ++s) {
+      const Key key(discretization, levels, t, s);
+      selected[t].push_back(
+          integrals.get(key, [&] { return make_integral(discretization, key); }).get());
     }
   return selected;
+}
+
+double IntegralCache::least_memory(const Discretization &discretization,
+                                   const std::span<const std::vector<int>> sets_of_levels)
+{
+  const Plasma &plasma = discretization.plasma;
+  if (plasma.collisions == Collisions::test_particle)
+    return 0;
+  std::set<Key> keys;
+  for (const std::vector<int> &levels : sets_of_levels)
+    for (int t = 0; t < plasma.n_grids(); ++t)
+      for (int s = 0; s < plasma.n_grids(); ++s)
+        keys.emplace(discretization, levels, t, s);
+  double n_entries = 0;
+  for (const Key &key : keys) {
+    const GridQuadrature &target = discretization.meshes[key.target_mesh],
+                         &source = discretization.meshes[key.source_mesh];
+    if (table_fits(target, source) && !CollisionTable::has_low_rank(target, source, key.ratio))
+      n_entries += CollisionTable::n_entries(target, source,
+                                             CollisionTable::mirrors_pay(plasma.dimension()));
+  }
+  return n_entries * (sizeof(double) + (Gemm::rounding_pays ? sizeof(float) : 0));
 }
 
 bool IntegralCache::has_only_tables(const Discretization &discretization)
@@ -51,10 +77,12 @@ bool IntegralCache::has_only_tables(const Discretization &discretization)
 }
 
 std::unique_ptr<CollisionIntegral>
-IntegralCache::make_integral(const Plasma &plasma, const GridQuadrature &target,
-                             const GridQuadrature &source, const double ratio,
-                             const NearField near_field, const double relativity)
+IntegralCache::make_integral(const Discretization &discretization, const Key &key)
 {
+  const auto &[target_mesh, source_mesh, ratio, relativity, near_field] = key;
+  const GridQuadrature &target = discretization.meshes[target_mesh],
+                       &source = discretization.meshes[source_mesh];
+  const Plasma &plasma = discretization.plasma;
   const int dim = plasma.dimension();
   if (table_fits(target, source))
     return std::make_unique<CollisionTable>(

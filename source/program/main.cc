@@ -63,12 +63,14 @@ void run_parameter_file(const CommandLine &arguments, const Stopwatch &stopwatch
     ParameterFile file(arguments.input);
     Settings settings = file.settings();
     arguments.apply(settings);
-    require(settings.time.end > 0, arguments.input.string(), ": set End in subsection Time.");
+    require(settings.time.end > 0 || arguments.action == Action::prepare, arguments.input.string(),
+            ": set End in subsection Time.");
     setup = make_case(std::move(settings), [&](const std::optional<int> levels) {
       return levels ? make_graded_mesh(file.degree(), *levels, file.dimension())
                     : make_default_mesh(file.degree(), file.dimension());
     });
-    used_parameters = file.record(setup.settings);
+    if (arguments.action == Action::run)
+      used_parameters = file.record(setup.settings);
   });
 
   if (arguments.action == Action::prepare) {

@@ -248,4 +248,13 @@ void BatchOperator::prepare(const Batch &batch)
   for (const TileLoader::Group &group : loader->group_by_levels(batch))
     equation->prepare(group.levels);
 }
+
+double BatchOperator::table_memory(const Batch &batch) const
+{
+  loader->validate(batch);
+  std::vector<std::vector<int>> levels;
+  for (const TileLoader::Group &group : loader->group_by_levels(batch))
+    levels.push_back(group.levels);
+  return IntegralCache::least_memory(discretization(), levels);
+}
 } // namespace Landau

@@ -55,6 +55,19 @@ double Communicator::sum(double value) const
   return value;
 }
 
+double Communicator::sum_on_machine(double value) const
+{
+#if LANDAU_WITH_MPI
+  if (n_ranks > 1) {
+    MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, machine);
+    MPI_Comm_free(&machine);
+  }
+#endif
+  return value;
+}
+
 std::string Communicator::first_of(std::string text) const
 {
   const int owner = -static_cast<int>(max(text.empty() ? -n_ranks : -my_rank));

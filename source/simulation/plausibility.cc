@@ -1,4 +1,5 @@
 #include <landau/base/error.h>
+#include <landau/simulation/communicator.h>
 #include <landau/simulation/plausibility.h>
 #include <landau/simulation/survey.h>
 
@@ -7,16 +8,25 @@
 namespace Landau
 {
 // A card's own allocator refuses at once, with the size.
-void require_memory(const Plasma &plasma, const int n_vertices)
+void require_memory(const Plasma &plasma, const int n_vertices, const double table_bytes)
 {
   const double per_vertex =
       sizeof(double) * (plasma.n_unknowns() + 2. * ledger_entry(plasma.n_species())) +
       2. * sizeof(Footprint) * plasma.n_species();
   const double available = 1. * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  require(on_gpu || per_vertex * n_vertices < available, "The state of ", n_vertices,
-          " vertices needs at least ", std::ceil(1e-9 * per_vertex * n_vertices),
-          " GB, but this machine has ", std::floor(1e-9 * available),
-          " GB. Use more machines, or fewer vertices.");
+  const Communicator communicator;
+  const double state = communicator.sum_on_machine(per_vertex * n_vertices),
+               tables = communicator.sum_on_machine(table_bytes);
+  communicator.together([&] {
+    require(on_gpu || state +
+                          tables<available, "The run needs at least ",
+                                 std::ceil(1e-9 * (state + tables)), " GB, but this machine has ",
+                                 std::floor(1e-9 * available), " GB. ", state>
+                              tables
+                ? "Use more machines, or fewer vertices."
+                : "Most is for collision tables. Use fewer grids or cells, or fewer ranks on a "
+                  "machine.");
+  });
 }
 
 void point_out_doubts(std::ostream &out, const Settings &settings)

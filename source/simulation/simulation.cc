@@ -47,9 +47,10 @@ Simulation::Simulation(Case given_case, std::ostream &log,
       share(communicator.share(setup.settings.n_vertices)), available(available),
       meshes(setup, refiner), monitor(setup.plasma)
 {
-  communicator.together([&] { require_memory(setup.plasma, share.size()); });
+  require_memory(setup.plasma, share.size());
   if (!checkpoint)
     meshes.resolve_initial_state();
+  double table_bytes = 0;
   communicator.together([&] {
     tools = std::make_unique<Tools>(setup, available);
     batch = make_batch(setup.plasma, share.size());
@@ -64,8 +65,10 @@ Simulation::Simulation(Case given_case, std::ostream &log,
     require(clock.time < setup.settings.time.end, "The checkpoint has already reached ", clock.time,
             " s. Give a later end time.");
     tools->survey.measure(footprints, batch);
-    tools->batch_operator.prepare(batch);
+    table_bytes = tools->batch_operator.table_memory(batch);
   });
+  require_memory(setup.plasma, share.size(), table_bytes);
+  communicator.together([&] { tools->batch_operator.prepare(batch); });
   communicator.on_root([&] {
     describe_case();
     point_out_doubts(log, setup.settings);

@@ -54,6 +54,19 @@ class Parameters(ProgramTest):
         self.assertIn("per cm³", log)
         self.assertIn("Relativistic = true", log)
 
+    def test_tables_beyond_the_memory(self) -> None:
+        names = [f"X{i}" for i in range(150)]
+        text = f"set Species = {', '.join(names)}\nset Dimension = 3\n" + subsection("Time", End=1)
+        ion = {"Mass": 3e-27, "Charge": 1, "Density": 1e18, "Temperature": 100, "Grid_levels": 2}
+        for i, name in enumerate(names):
+            text += subsection(f"Species {name}", Grid_radius=4e5 + 997 * i, **ion)
+        self.refuse(text, "needs at least", "collision tables")
+
+    def test_a_prepared_case_needs_no_end(self) -> None:
+        self.succeed(self.write("case.prm", edited("pair", End="")), "--prepare", "case.h5")
+        self.assert_refused(["case.h5"], "end time", program="LANDAU_CORE")
+        self.succeed("case.h5", "--end", 5e-6, program="LANDAU_CORE")
+
     def test_damaged_files_never_crash_the_readers(self) -> None:
         chance = random.Random(1)
         case = edited("pair", End=5e-6, Profiles="profiles.csv", Field_waveform="0: 1, 1: 2")

@@ -23,6 +23,10 @@ public:
   static double n_entries(const GridQuadrature &target, const GridQuadrature &source,
                           bool use_mirrors);
 
+  /// Whether the grids differ enough in size, at this @p ratio of scales, to look for factors.
+  static bool has_low_rank(const GridQuadrature &target, const GridQuadrature &source,
+                           double ratio);
+
   void add_to(PerPart<IntegralSum> &sums, const PerPart<ConstVector> &sources) const override;
 
   /// An index and its images. Bit b of an image's number says whether mirror b was applied.

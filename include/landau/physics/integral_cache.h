@@ -4,7 +4,7 @@
 #include <landau/physics/collision_integral.h>
 #include <landau/physics/discretization.h>
 
-#include <tuple>
+#include <compare>
 
 namespace Landau
 {
@@ -22,14 +22,26 @@ public:
   /// Then several threads may call select() and use its integrals.
   static bool has_only_tables(const Discretization &discretization);
 
-private:
-  std::unique_ptr<CollisionIntegral> make_integral(const Plasma &plasma,
-                                                   const GridQuadrature &target,
-                                                   const GridQuadrature &source, double ratio,
-                                                   NearField near_field, double relativity);
+  /// The bytes of the tables of full rank that select() makes for all these sets of levels.
+  static double least_memory(const Discretization &discretization,
+                             std::span<const std::vector<int>> sets_of_levels);
 
-  /// Target mesh, source mesh, treatment of the near field, ratio of scales, and relativity.
-  using Key = std::tuple<int, int, NearField, double, double>;
+private:
+  struct Key
+  {
+    /// For target grid @p t and source grid @p s.
+    Key(const Discretization &discretization, std::span<const int> levels, int t, int s);
+
+    auto operator<=>(const Key &) const = default;
+
+    int target_mesh, source_mesh;
+    double ratio, relativity;
+    NearField near_field;
+  };
+
+  std::unique_ptr<CollisionIntegral> make_integral(const Discretization &discretization,
+                                                   const Key &key);
+
   SharedCache<Key, CollisionIntegral> integrals;
   std::optional<BoxSkeleton> skeleton;
 };

@@ -75,6 +75,9 @@ public:
   /// first use.
   void prepare(const Batch &batch);
 
+  /// The bytes that those tables take at least.
+  double table_memory(const Batch &batch) const;
+
 private:
   friend class BatchStepper;
   friend class Linearization;

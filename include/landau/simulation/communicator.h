@@ -35,6 +35,8 @@ public:
   /// Replaces each value by its maximum over the ranks.
   void maximize(std::span<double> values) const;
   double sum(double value) const;
+  /// Over the ranks that share memory with this one.
+  double sum_on_machine(double value) const;
 
   /// The @p text of the first rank on which it is not empty.
   std::string first_of(std::string text) const;
