@@ -7,7 +7,9 @@ target_link_libraries(landau_test_main PUBLIC Landau::core GTest::gtest GTest::g
 target_include_directories(landau_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(landau_test_main PUBLIC LANDAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The kernels that tests instantiate would take twice as long to compile with -O3.
-target_compile_options(landau_test_main PUBLIC -O1)
+if(NOT LANDAU_ON_GPU)
+  target_compile_options(landau_test_main PUBLIC -O1)
+endif()
 landau_enable_warnings(landau_test_main)
 landau_precompile(landau_test_main <gmock/gmock.h> <nlohmann/json.hpp>)
 

@@ -4,7 +4,7 @@ import subprocess
 
 from benchmarks.measuring import Programs, Table, digits, figures
 
-CEED_BACKENDS = ("xsmm/blocked", "xsmm/serial", "avx/blocked")
+CEED_BACKENDS = ("xsmm/blocked", "xsmm/serial", "gen/blocked", "gen/xsmm/blocked")
 
 
 def fast_sum(programs: Programs) -> Table:
@@ -57,6 +57,7 @@ def blocks(programs: Programs) -> Table:
     yield ["Systems/s", "Systems", *kinds, "Stored over PETSc"]
     for case, count in (
         ("pair", 1),
+        ("pair", 2),
         ("pair", 128),
         ("pair", 2000),
         ("tungsten", 1),

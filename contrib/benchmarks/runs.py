@@ -67,7 +67,7 @@ def interfaces(programs: Programs) -> Table:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     run = programs.bench("embedding", case=prepared, vertices=1024)
     parameters = programs.scratch / "profile.prm"
-    parameters.write_text(plasma(programs, 512), encoding="utf-8")
+    parameters.write_text(plasma(programs, 256), encoding="utf-8")
     yield ["", "Efficiency or time"]
     for name, key in (("`Collider`", "collider"), ("The C interface", "c")):
         yield [f"{name} against the program, `pair`", f"{run[key] / run['program']:.0%}"]
@@ -75,4 +75,5 @@ def interfaces(programs: Programs) -> Table:
         yield [f"{name} a checkpoint, for each vertex", f"{digits(run['checkpoint'][key])} µs"]
     for name, key in (("32 × 16 cells", "grid"), ("10,000 particles", "particles")):
         yield [f"One species from {name} and back", f"{digits(run['transfers'][key])} µs"]
-    yield ["2 ranks against 1, 512 vertices of e and D", f"{rate_on(2) / rate_on(1) / 2:.0%}"]
+    two, one = map(max, zip(*((rate_on(2), rate_on(1)) for _ in range(3)), strict=True))
+    yield ["2 ranks against 1, 256 vertices of e and D", f"{two / one / 2:.0%}"]

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -79,15 +80,20 @@ def threads(programs: Programs) -> Table:
     if not programs.openmp:
         raise Missing("there is no --openmp")
 
-    def rate(case: str, count: int) -> float:
-        options = json.dumps({"case": case, "vertices": 512 * count})
-        command = ["env", f"OMP_NUM_THREADS={count}", "OMP_PROC_BIND=spread"]
-        return float(figures(*command, f"{programs.openmp}/bench-stepping", options)["rate"])
+    def rate(case: str, n_threads: int) -> float:
+        options = json.dumps({"case": case, "vertices": 256 * n_threads, "repeats": 2})
+        command = ["env", f"OMP_NUM_THREADS={n_threads}", f"{programs.openmp}/bench-stepping"]
+        return float(figures(*command, options)["rate"])
+
+    def cell(case: str, count: int) -> str:
+        with ThreadPoolExecutor(count) as pool:
+            apart = sum(pool.map(rate, [case] * count, [1] * count))
+        return f"{rate(case, count) / alone[case] / count:.0%} ({apart / alone[case] / count:.0%})"
 
     yield ["OpenMP threads", *(f"Efficiency, `{case}`" for case in CASES)]
     alone = {case: rate(case, 1) for case in CASES}
     for count in (2**k for k in range(1, len(os.sched_getaffinity(0)).bit_length())):
-        yield [f"{count}", *(f"{rate(case, count) / alone[case] / count:.0%}" for case in CASES)]
+        yield [f"{count}", *(cell(case, count) for case in CASES)]
 
 
 def draw(rows: list[list[str]], path: Path) -> None:

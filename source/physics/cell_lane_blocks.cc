@@ -1,7 +1,6 @@
 #include <landau/physics/cell_lane_blocks.h>
 #include <landau/solvers/batch_solver.h>
 
-#if !LANDAU_ON_GPU
 namespace Landau
 {
 namespace
@@ -140,4 +139,3 @@ void CellLaneBlocks::assemble(const BlockVectors &vectors, const SparsityPattern
   }
 }
 } // namespace Landau
-#endif

@@ -101,8 +101,7 @@ public:
 
   /// For each of @p n_chunks contiguous arrays of @p size rows and chunk_width columns,
   /// dst[c] = matrices[c] × src[c] in the first n_columns[c]. The four arrays are in device memory,
-  /// and
-  /// @p matrices points to the entries of square DeviceMatrix objects.
+  /// and @p matrices points to the entries of square DeviceMatrix objects.
   void multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
                        const FloatPointer *src, const int *n_columns, int size, int n_chunks) const;
 

@@ -15,11 +15,9 @@ public:
         mesh_data{matrix_free.get_data<dim, degree>(), discretization.data.species, species.data()},
         velocities(discretization.data.velocities),
         vertex_lanes(discretization, mesh, mesh_data.loop)
-#if !LANDAU_ON_GPU
-        ,
-        cell_lanes(discretization, mesh)
-#endif
   {
+    if constexpr (!on_gpu)
+      cell_lanes = std::make_unique<CellLaneBlocksOfDegree<dim, degree>>(discretization, mesh);
   }
 
   void apply(const Vector dst, const ScaledVector &start, const WeakForm &form,
@@ -39,12 +37,10 @@ public:
            Balance{mesh_data, dst, form, maxwellians, thermal, velocities});
   }
 
-  const BlockKernels &blocks([[maybe_unused]] const int n_vertices) const override
+  const BlockKernels &blocks(const int n_vertices) const override
   {
-#if !LANDAU_ON_GPU
-    if (n_vertices * species.extent_int(0) <= CellLaneBlocks::max_systems)
-      return cell_lanes;
-#endif
+    if (cell_lanes && n_vertices * species.extent_int(0) <= CellLaneBlocks::max_systems)
+      return *cell_lanes;
     return vertex_lanes;
   }
 
@@ -136,9 +132,7 @@ private:
   MeshData mesh_data;
   const Velocity *velocities;
   VertexLaneBlocks<dim, degree> vertex_lanes;
-#if !LANDAU_ON_GPU
-  CellLaneBlocksOfDegree<dim, degree> cell_lanes;
-#endif
+  std::unique_ptr<BlockKernels> cell_lanes;
 };
 
 template <int dim, int degree>

@@ -3,11 +3,10 @@
 #include <landau/matrix_free/point_functor.h>
 #include <landau/physics/weak_forms.h>
 
-#if !LANDAU_ON_GPU
 namespace Landau
 {
-/// The species blocks of a mesh one at a time, with cells as lanes. On a CPU that is faster if
-/// there are too few blocks to fill the lanes.
+/// The species blocks of a mesh one at a time, with cells as lanes. That is faster if there are too
+/// few blocks to fill the lanes. It is for a CPU only.
 class CellLaneBlocks : public BlockKernels
 {
 public:
@@ -81,7 +80,7 @@ private:
     const SoloTeam team;
     for (int pack = 0; pack < cells.n_packs(); ++pack) {
       const Cell cell(tables, shape, team, pack);
-      // Saying so spares the code for other cells.
+      // A velocity mesh has no others, and saying so spares their code.
       if (cell.geometry.kind != GeometryKind::cartesian)
         __builtin_unreachable();
       functor(&cell, src, dst);
@@ -91,4 +90,3 @@ private:
   typename Cell::Shape shape{gauss_rule(degree + 1).points};
 };
 } // namespace Landau
-#endif
