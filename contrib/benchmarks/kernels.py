@@ -63,8 +63,14 @@ def blocks(programs: Programs) -> Table:
         ("tungsten", 1),
         ("tungsten", 32),
     ):
-        run = programs.bench("block_solves", case=case, vertices=count, write=path)
-        peer = figures(petsc, path)["stored"]
+        rounds = [
+            programs.bench("block_solves", case=case, vertices=count, write=path)
+            | {"peer": figures(petsc, path)["stored"]}
+            for _ in range(5)
+        ]
+        rounds.sort(key=lambda each: each["stored"] / each["peer"])
+        run = rounds[len(rounds) // 2]
+        peer = run["peer"]
         yield [
             f"`{case}`",
             f"{run['systems']:,}",

@@ -82,8 +82,8 @@ def threads(programs: Programs) -> Table:
 
     def rate(case: str, n_threads: int) -> float:
         options = json.dumps({"case": case, "vertices": 256 * n_threads, "repeats": 2})
-        command = ["env", f"OMP_NUM_THREADS={n_threads}", f"{programs.openmp}/bench-stepping"]
-        return float(figures(*command, options)["rate"])
+        command = ["env", f"OMP_NUM_THREADS={n_threads}", "OMP_PROC_BIND=false"]
+        return float(figures(*command, f"{programs.openmp}/bench-stepping", options)["rate"])
 
     def cell(case: str, count: int) -> str:
         with ThreadPoolExecutor(count) as pool:

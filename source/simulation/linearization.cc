@@ -87,15 +87,17 @@ void Linearization::assemble(SparseMatrix<double> &matrix)
 void Linearization::assemble(BatchMatrix &matrix)
 {
   if (matrix.n_systems() == 0) {
-    // Species converge at different rates, so each gets a pattern and packs of its own.
+    // Species converge at different rates, so each gets a pattern and packs of its own, unless
+    // they would stay half empty.
+    const bool is_few = state.n_vertices() <= lane_width / 2;
     std::vector<CsrPattern> of_species;
-    of_species.reserve(patterns.mesh_of_species.size());
     for (const int mesh : patterns.mesh_of_species)
       of_species.push_back(patterns.of_mesh[mesh]);
-    std::vector<int> species(of_species.size() * state.n_vertices());
-    for (std::size_t system = 0; system < species.size(); ++system)
-      species[system] = static_cast<int>(system % of_species.size());
-    matrix = BatchMatrix(of_species, species);
+    std::vector<int> chosen;
+    for (int vertex = 0; vertex < state.n_vertices(); ++vertex)
+      for (int a = 0; a < std::ssize(of_species); ++a)
+        chosen.push_back(is_few ? patterns.mesh_of_species[a] : a);
+    matrix = BatchMatrix(is_few ? patterns.of_mesh : of_species, chosen);
   }
   const std::size_t n_entries = static_cast<std::size_t>(patterns.n_entries) * state.n_vertices();
   const Values values(entries.reserve(n_entries), n_entries);

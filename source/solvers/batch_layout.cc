@@ -22,12 +22,13 @@ CsrPattern merge_rows(const CsrPattern &pattern, const int count)
   return merged;
 }
 
-/// How many of @p n_systems with this pattern take fewer slots alone than in a pack with idle
-/// lanes.
+/// How many of @p n_systems with this pattern are faster alone than in a pack with idle lanes. A
+/// lone system's vectors are short and stay in the first cache, so its slots cost about half.
 std::size_t count_lone(const CsrPattern &pattern, const std::size_t n_systems)
 {
   const std::size_t rest = n_systems % lane_width;
-  return rest > 0 && rest * merge_rows(pattern, lane_width).columns.size() <= pattern.columns.size()
+  return rest > 0 &&
+                 rest * merge_rows(pattern, lane_width).columns.size() <= 2 * pattern.columns.size()
              ? rest
              : 0;
 }
