@@ -257,6 +257,7 @@ TEST(Relativity, TheAvalancheSourceHasItsIntegral)
 {
   // All are runaways in this field. The grid ends at p_z = γ − 1 = 4.
   constexpr double least = 0.05, field = 1e5;
+  const std::shared_ptr<Term> shared_by_all = make_avalanche(0, least * rest_energy);
   for (const char *mesh : {"default_q3", "graded3_q3_l2"})
     for (const double sign : {-1, 1}) {
       Plasma plasma = relativistic(electrons_on(4 * speed_of_light, mesh));
@@ -265,8 +266,7 @@ TEST(Relativity, TheAvalancheSourceHasItsIntegral)
       const Batch batch = initial_batch(op, {{density, 0.2 * rest_energy, 0.2 * rest_energy}});
       const double runaways = op.compute_diagnostics(batch, {sign * field})[0].runaway_density;
       EXPECT_NEAR(runaways / density, 1, 1e-2);
-      const Totals rate =
-          op.compute_rates(batch, *make_avalanche(0, least * rest_energy), {sign * field})[0];
+      const Totals rate = op.compute_rates(batch, *shared_by_all, {sign * field})[0];
 
       // Σ dk/k² and Σ k dk/k², of which the first comes out of the bulk.
       const double unit =
