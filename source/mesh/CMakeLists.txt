@@ -11,7 +11,6 @@ target_link_libraries(landau_full PUBLIC Landau::core)
 target_link_options(landau_full PUBLIC LINKER:--as-needed)
 if(DEAL_II_VERSION VERSION_GREATER_EQUAL 9.5)
   target_link_libraries(landau_full PUBLIC ${DEAL_II_TARGET_RELEASE})
-
 else()
   target_include_directories(landau_full SYSTEM PUBLIC ${DEAL_II_INCLUDE_DIRS})
   target_compile_definitions(landau_full PUBLIC ${DEAL_II_USER_DEFINITIONS})

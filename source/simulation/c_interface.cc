@@ -128,7 +128,6 @@ int landau_create_plasma(landau_collider **collider, const int n_species,
       settings.coulomb_logarithm = options->coulomb_logarithm;
     if (options->step != 0)
       settings.time.step = options->step;
-
     settings.check_grids = options->skips_grid_checks == 0;
     return make_case(std::move(settings), [&](auto) { return read_mesh_file(mesh_file); });
   });

@@ -17,15 +17,14 @@ void require_memory(const Plasma &plasma, const int n_vertices, const double tab
   const Communicator communicator;
   const double state = communicator.sum_on_machine(per_vertex * n_vertices),
                tables = communicator.sum_on_machine(table_bytes);
+  const double needed = state + tables;
+  const char *remedy =
+      state > tables
+          ? "Use more machines, or fewer vertices."
+          : "Most is for collision tables. Use fewer grids or cells, or fewer ranks on a machine.";
   communicator.together([&] {
-    require(on_gpu || state +
-                          tables<available, "The run needs at least ",
-                                 std::ceil(1e-9 * (state + tables)), " GB, but this machine has ",
-                                 std::floor(1e-9 * available), " GB. ", state>
-                              tables
-                ? "Use more machines, or fewer vertices."
-                : "Most is for collision tables. Use fewer grids or cells, or fewer ranks on a "
-                  "machine.");
+    require(on_gpu || needed < available, "The run needs at least ", std::ceil(1e-9 * needed),
+            " GB, but this machine has ", std::floor(1e-9 * available), " GB. ", remedy);
   });
 }
 

@@ -18,7 +18,6 @@ landau_precompile(landau_mpi_test_main <gmock/gmock.h> <nlohmann/json.hpp>
   ${LANDAU_COMMON_DEAL_II_HEADERS})
 
 add_executable(test-mesh make_tables.cc products.cc vtu_output.cc)
-
 if(3 IN_LIST LANDAU_DEGREES)
   target_sources(test-mesh PRIVATE adaptation.cc collision_operator.cc)
 endif()

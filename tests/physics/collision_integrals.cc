@@ -233,8 +233,13 @@ TEST(NodeTables, EqualTheSumOverPairsNearAndFar)
   const auto in = to_device("Landau::test", inputs);
   const Interaction interaction(3, -3);
   using Kinds = std::vector<LikePairs>;
+  // These share enough nodes to be stacked, though the first has no pair for one target.
+  const Kinds stacked = {far,
+                         {targets, sources[0], {{0, n, 1}, {n, n, 0.5}}},
+                         {targets, sources[1], {{0, n, 4}, {n, n, 2}}}};
+  ASSERT_EQ(NodeTables::tabulate(interaction, stacked, 1e-6).size(), 1U);
   for (const Kinds &kinds :
-       {Kinds{near}, Kinds{far}, Kinds{middle, far}, Kinds{near, far, middle}}) {
+       {Kinds{near}, Kinds{far}, Kinds{middle, far}, Kinds{near, far, middle}, stacked}) {
     const DeviceView<double *> out("Landau::test", 4 * n * SiteArrays::n_outputs);
     Gemm gemm;
     Workspace<double> work("Landau::test");
