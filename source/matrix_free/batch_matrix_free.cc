@@ -1,6 +1,9 @@
 #include <landau/matrix_free/batch_matrix_free.h>
 #include <landau/matrix_free/colouring.h>
 
+#include <algorithm>
+#include <numeric>
+
 namespace Landau
 {
 BatchMatrixFree::BatchMatrixFree(const MeshTables &mesh)
@@ -10,15 +13,12 @@ BatchMatrixFree::BatchMatrixFree(const MeshTables &mesh)
   storage = PackStorage<double>(space, space.cells, {});
 
   // A lone worker needs no colours, and does best in the mesh's own order.
-  const std::vector<int> colours = on_gpu ? colour_cells(mesh) : std::vector<int>(mesh.n_cells());
-  std::vector<int> starts = {0}, order;
-  for (int colour = 0; order.size() < colours.size(); ++colour) {
-    for (int cell = 0; cell < mesh.n_cells(); ++cell)
-      if (colours[cell] == colour)
-        order.push_back(cell);
-    starts.push_back(static_cast<int>(order.size()));
-  }
-  colour_starts = to_device("Landau::BatchMatrixFree::colour_starts", starts);
+  std::vector<int> of_cell = on_gpu ? colour_cells(mesh) : std::vector<int>(mesh.n_cells());
+  std::vector<int> order(mesh.n_cells());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](const int cell) { return of_cell[cell]; });
+  std::ranges::sort(of_cell);
+  colours = to_device("Landau::BatchMatrixFree::colours", of_cell);
   cells = to_device("Landau::BatchMatrixFree::cells", order);
 }
 } // namespace Landau

@@ -146,6 +146,27 @@ public:
       function(i);
   }
 
+  /// for_each() of commit(i, compute(i)) for i < @p n. Workers compute at once, but commit in the
+  /// order of the ascending numbers @p turns, with a barrier after each.
+  template <class Compute, class Commit>
+  LANDAU_INLINE void for_each_in_turns(const int n, [[maybe_unused]] const int *turns,
+                                       const Compute &compute, const Commit &commit) const
+  {
+    for (int first = 0; first < n; first += n_workers) {
+      // Spare workers repeat the last index.
+      const int last = std::min(first + n_workers, n) - 1, i = std::min(first + worker, last);
+      const auto result = compute(i);
+      if constexpr (on_gpu)
+        for (int turn = turns[first]; turn <= turns[last]; ++turn) {
+          if (turns[i] == turn && i == first + worker)
+            commit(i, result);
+          barrier();
+        }
+      else
+        commit(i, result);
+    }
+  }
+
   /// for_each() of write(i, read(i)), where no write changes what another index reads. A GPU reads
   /// @p depth indices ahead, so that their loads overlap.
   template <int depth = 8, class Read, class Write>

@@ -70,6 +70,16 @@ struct BatchCell
     });
   }
 
+  /// What a cell adds to its nodes.
+  using Sums = Tensor<n_q_points, Pack>;
+
+  template <class Buffer>
+  LANDAU_INLINE void distribute(Sums *dst, const Buffer &values, int /*first*/,
+                                int /*component*/) const
+  {
+    team.for_each<n_q_points>([&](const int i) LANDAU_INLINE_LAMBDA { (*dst)[i] = values[i]; });
+  }
+
   template <class Buffer>
   LANDAU_INLINE void read(Buffer &values, int /*first*/, int /*component*/,
                           const UnitVector &src) const
@@ -103,6 +113,8 @@ struct BatchCell
 template <int dim, int degree>
 struct BatchCellLoop
 {
+  using Cell = BatchCell<dim, degree>;
+
   /// Calls functor(&cell, src, dst) for all cells. Workers share the cells of a colour, which have
   /// no unknown in common, so sums have a fixed order.
   template <class Team, class Functor, class Source>
@@ -110,21 +122,40 @@ struct BatchCellLoop
                                 const Lanes<double> &dst) const
   {
     team.barrier();
-    for (int colour = 0; colour < n_colours; ++colour) {
-      team.for_each(colour_starts[colour], colour_starts[colour + 1],
-                    [&](const int k) LANDAU_INLINE_LAMBDA {
-                      const BatchCell<dim, degree> cell(tables, shape, cells[k]);
-                      functor(&cell, src, dst);
-                    });
+    team.for_each_in_turns(
+        n_cells, colours, [&](const int k) LANDAU_INLINE_LAMBDA { return cells[k]; },
+        [&](int, const int index) LANDAU_INLINE_LAMBDA {
+          const Cell cell(tables, shape, index);
+          functor(&cell, src, dst);
+        });
+  }
+
+  /// The same for a @p functor that distributes once. On a GPU only that waits for other colours.
+  template <class Team, class Functor, class Source>
+  LANDAU_INLINE void add_product(const Team &team, const Functor &functor, const Source &src,
+                                 const Lanes<double> &dst) const
+  {
+    if constexpr (on_gpu) {
       team.barrier();
-    }
+      team.for_each_in_turns(
+          n_cells, colours,
+          [&](const int k) LANDAU_INLINE_LAMBDA {
+            const Cell cell(tables, shape, cells[k]);
+            typename Cell::Sums sums;
+            functor(&cell, src, &sums);
+            return sums;
+          },
+          [&](const int k, const typename Cell::Sums &sums)
+              LANDAU_INLINE_LAMBDA { Cell(tables, shape, cells[k]).distribute(dst, sums, 0, 0); });
+    } else
+      (*this)(team, functor, src, dst);
   }
 
   PackTables<double> tables;
-  typename BatchCell<dim, degree>::Shape shape;
-  int n_colours;
-  const int *colour_starts;
-  const int *cells;
+  typename Cell::Shape shape;
+  int n_cells;
+  /// The cells by ascending colour, and that colour.
+  const int *cells, *colours;
 };
 
 /// Applies a cell functor to a tile of vectors on one mesh, with vertices as lanes. It takes the
@@ -140,8 +171,7 @@ public:
     require(dim == mesh_dim && degree == mesh_degree, "A kernel of dimension ", dim, " and degree ",
             degree, " was run on a mesh of dimension ", mesh_dim, " and degree ", mesh_degree, ".");
     static const typename BatchCell<dim, degree>::Shape shape(gauss_rule(degree + 1).points);
-    return {storage.tables(), shape, colour_starts.extent_int(0) - 1, colour_starts.data(),
-            cells.data()};
+    return {storage.tables(), shape, cells.extent_int(0), cells.data(), colours.data()};
   }
 
   /// Runs @p functor on all cells. What it distributes is added to @p dst.
@@ -159,6 +189,6 @@ public:
 private:
   int mesh_dim, mesh_degree;
   PackStorage<double> storage;
-  DeviceView<int *> colour_starts, cells;
+  DeviceView<int *> cells, colours;
 };
 } // namespace Landau

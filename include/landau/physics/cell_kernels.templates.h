@@ -10,14 +10,12 @@ class CellKernelsOfDegree : public CellKernels
 {
 public:
   CellKernelsOfDegree(const Discretization &discretization, const int mesh)
-      : matrix_free(discretization.meshes[mesh].mesh),
+      : discretization(discretization), mesh(mesh), matrix_free(discretization.meshes[mesh].mesh),
         species(to_device("Landau::CellKernels::species", discretization.species_on_mesh[mesh])),
         mesh_data{matrix_free.get_data<dim, degree>(), discretization.data.species, species.data()},
         velocities(discretization.data.velocities),
         vertex_lanes(discretization, mesh, mesh_data.loop)
   {
-    if constexpr (!on_gpu)
-      cell_lanes = std::make_unique<CellLaneBlocksOfDegree<dim, degree>>(discretization, mesh);
   }
 
   void apply(const Vector dst, const ScaledVector &start, const WeakForm &form,
@@ -39,8 +37,12 @@ public:
 
   const BlockKernels &blocks(const int n_vertices) const override
   {
-    if (cell_lanes && n_vertices * species.extent_int(0) <= CellLaneBlocks::max_systems)
-      return *cell_lanes;
+    if constexpr (!on_gpu)
+      if (n_vertices * species.extent_int(0) <= CellLaneBlocks::max_systems) {
+        if (!cell_lanes)
+          cell_lanes = std::make_unique<CellLaneBlocksOfDegree<dim, degree>>(discretization, mesh);
+        return *cell_lanes;
+      }
     return vertex_lanes;
   }
 
@@ -57,7 +59,7 @@ public:
         team.template fill<24>(dst, n_rows, [&](const int i) { return start.factor * values[i]; });
       } else
         team.for_each(0, n_rows, [&](const int i) { dst.set(i, Pack{}); });
-      loop(team, Product<Functor>{functor}, src, dst);
+      loop.add_product(team, Product<Functor>{functor}, src, dst);
     }
 
     template <class Team, class T>
@@ -121,18 +123,20 @@ private:
   void launch(const char *label, const Columns &columns, const Kernel &kernel) const
   {
     // A cell's values and gradients need all the registers that a thread can have. Workers wait
-    // for each other after each colour, so there are no more than a GPU needs.
+    // for each other, so there are no more than a GPU needs.
     const int n_teams = columns.count / pack_width * species.extent_int(0);
     for_each_pack<4, 2>(label, columns, species.extent_int(0), kernel,
                         std::clamp(n_resident_warps() / std::max(n_teams, 1), 1, 4));
   }
 
+  const Discretization &discretization;
+  int mesh;
   BatchMatrixFree matrix_free;
   DeviceView<int *> species;
   MeshData mesh_data;
   const Velocity *velocities;
   VertexLaneBlocks<dim, degree> vertex_lanes;
-  std::unique_ptr<BlockKernels> cell_lanes;
+  mutable std::unique_ptr<BlockKernels> cell_lanes;
 };
 
 template <int dim, int degree>

@@ -14,9 +14,8 @@ class VertexLaneBlocks : public BlockKernels
 public:
   VertexLaneBlocks(const Discretization &discretization, const int mesh,
                    const BatchCellLoop<dim, degree> &loop)
-      : loop(loop), n_cells(discretization.meshes[mesh].mesh.n_cells()),
-        layouts(
-            to_device("Landau::VertexLaneBlocks::layouts", layouts_on_mesh(discretization, mesh))),
+      : loop(loop), layouts(to_device("Landau::VertexLaneBlocks::layouts",
+                                      layouts_on_mesh(discretization, mesh))),
         species(
             to_device("Landau::VertexLaneBlocks::species", discretization.species_on_mesh[mesh])),
         weights(
@@ -63,7 +62,7 @@ public:
     {
       const int n_sharing = coefficients.species_per_pack();
       return {round_up(address.n_vertices, pack_width) / pack_width,
-              round_up(n_species, n_sharing) / n_sharing, 0, n_rows, n_workers};
+              round_up(n_species, n_sharing) / n_sharing, 0, n_rows, loop.n_cells};
     }
 
     std::size_t vector_size() const { return n_entries; }
@@ -108,7 +107,7 @@ public:
                              const Lanes<double> src) const
     {
       team.for_each(0, n_rows, [&](const int i) { dst.set(i, Pack{}); });
-      loop(team, Product<FrozenForm<dim, transpose>>{form<transpose>(team)}, src, dst);
+      loop.add_product(team, Product<FrozenForm<dim, transpose>>{form<transpose>(team)}, src, dst);
     }
 
     template <bool transpose = false>
@@ -143,8 +142,6 @@ public:
     TileAddress address;
     const double *row_weights;
     int n_systems, n_species, n_rows;
-    /// One for each cell of a colour.
-    int n_workers;
     std::size_t n_entries;
   };
 
@@ -212,12 +209,10 @@ private:
             n_species * vectors.address.n_vertices,
             n_species,
             weights.extent_int(0),
-            n_cells / loop.n_colours,
             vectors.dst.size()};
   }
 
   BatchCellLoop<dim, degree> loop;
-  int n_cells;
   DeviceView<SpeciesLayout *> layouts;
   DeviceView<int *> species;
   DeviceView<double *> weights;
