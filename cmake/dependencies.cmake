@@ -17,7 +17,7 @@ endif()
 if(Kokkos_ENABLE_CUDA)
   set(LANDAU_WITH_CUBLAS ON)
   find_package(CUDAToolkit REQUIRED)
-  target_link_libraries(landau_core PRIVATE CUDA::cublas)
+  target_link_libraries(landau_core PRIVATE CUDA::cublas CUDA::cusolver)
 endif()
 
 set(BLA_VENDOR OpenBLAS CACHE STRING "Provider of BLAS and LAPACK")

@@ -2,10 +2,6 @@
 #include <landau/base/gemm.h>
 #include <landau/base/panels.h>
 
-#if LANDAU_WITH_CUBLAS
-#include <cublas_v2.h>
-#endif
-
 namespace Landau
 {
 namespace
@@ -34,14 +30,6 @@ RowOfPanels<T> panels_of(const BlockRow &product, const Rows<const T> src)
   return panels;
 }
 
-int depth_of(const BlockRow &product)
-{
-  int depth = 0;
-  for (const DeviceMatrix<double> *matrix : product.matrices)
-    depth += matrix->n_columns;
-  return depth;
-}
-
 bool has_rounded_copies(const BlockRow &product)
 {
   return std::ranges::all_of(product.matrices, [](const DeviceMatrix<double> *matrix) {
@@ -55,7 +43,7 @@ void round_sources(const Rows<float> dst, double *sizes, const BlockRow &a, cons
                    const Columns &columns)
 {
   const ConstVector first = a.src, second = b.src;
-  const int n_first = depth_of(a), n_rows = n_first + depth_of(b);
+  const int n_first = a.depth(), n_rows = n_first + b.depth();
   for_each_index(
       "Landau::Gemm::round_sources", round_up(columns.count, simd_width<float>) / lane_width,
       KOKKOS_LAMBDA(const int pack) {
@@ -85,8 +73,7 @@ struct PanelProduct
 
   /// Each thread of a CPU keeps to the block of columns that it has in all other kernels.
   static constexpr int strips_per_block = on_gpu ? 128 : 32 / strip_width;
-
-  static constexpr int group_size = RowOfPanels<T>::group_size;
+  [[maybe_unused]] static constexpr int group_size = RowOfPanels<T>::group_size;
 
   void run(const char *label, const int n_vertices) const
   {
@@ -215,16 +202,12 @@ void Gemm::multiply_panels(const Vector dst, const ButterflyRow *rows, const Blo
         dst, columns.count, add, panels_of(a, a.src), panels_of(b, b.src), rows, nullptr}
         .run("Landau::Gemm::multiply", columns.n_vertices);
   const int stride = round_up(columns.stride, simd_width<float>);
-  const Rows<float> src = rounded_sources.rows(depth_of(a) + depth_of(b) + 1, {stride, stride});
+  const Rows<float> src = rounded_sources.rows(a.depth() + b.depth() + 1, {stride, stride});
   double *sizes = column_sizes.reserve(stride);
   round_sources(src, sizes, a, b, columns);
-  PanelProduct<is_butterfly, float>{dst,
-                                    columns.count,
-                                    add,
-                                    panels_of<float>(a, src),
-                                    panels_of<float>(b, src.from(depth_of(a))),
-                                    rows,
-                                    sizes}
+  PanelProduct<is_butterfly, float>{
+      dst,  columns.count, add, panels_of<float>(a, src), panels_of<float>(b, src.from(a.depth())),
+      rows, sizes}
       .run("Landau::Gemm::multiply_rounded", columns.n_vertices);
 }
 
@@ -234,82 +217,13 @@ void Gemm::multiply_butterfly(const Vector dst, const ButterflyRow *rows, const 
   multiply_panels<true>(dst, rows, a, b, columns, add);
 }
 
-#if LANDAU_WITH_CUBLAS
-namespace
-{
-void check(const cublasStatus_t status)
-{
-  require(status == CUBLAS_STATUS_SUCCESS, "cuBLAS failed: ", cublasGetStatusString(status));
-}
-
-/// Copies the matrices into one of @p depth columns, each of @p stride entries.
-void join(double *joined, const int depth, const int stride, const RowOfPanels<double> &panels)
-{
-  for_each_index(
-      "Landau::Gemm::join", panels.n_rows * depth, KOKKOS_LAMBDA(const int index) {
-        const int i = index % panels.n_rows, column = index / panels.n_rows;
-        for (int b = 0, j = column; j >= 0; j -= panels.depths[b++])
-          if (j < panels.depths[b])
-            joined[column * stride + i] = panels.entries[b][i * panel_stride(panels.depths[b]) + j];
-      });
-}
-} // namespace
-
-struct Gemm::Library
-{
-  Library() { check(cublasCreate(&handle)); }
-  ~Library() { cublasDestroy(handle); }
-
-  /// The handle, on the stream of our kernels.
-  cublasHandle_t bound() const
-  {
-    check(cublasSetStream(handle, execution_space().cuda_stream()));
-    return handle;
-  }
-
-  cublasHandle_t handle;
-  Workspace<double> joined{"Landau::Gemm::joined"};
-};
-
-Gemm::Gemm() : library(std::make_unique<Library>()) {}
-
-void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &columns,
-                    const bool add)
-{
-  const RowOfPanels<double> panels = panels_of(product, product.src);
-  const int depth = depth_of(product);
-  // A copy of the matrices is cheaper than a second pass over a wide result, and cuBLAS is faster
-  // if it is stored by columns.
-  const bool is_joined = panels.n_blocks > 1;
-  const int stride = std::max(1, panel_stride(is_joined ? panels.n_rows : depth));
-  const double *matrix = panels.entries[0];
-  if (is_joined) {
-    double *joined = library->joined.reserve(static_cast<std::size_t>(depth) * stride);
-    join(joined, depth, stride, panels);
-    matrix = joined;
-  }
-  // cuBLAS stores by columns, so it is asked for the transposed product.
-  const double one = 1, keep = add ? 1 : 0;
-  check(cublasDgemm(library->bound(), CUBLAS_OP_N, is_joined ? CUBLAS_OP_T : CUBLAS_OP_N,
-                    columns.count, panels.n_rows, depth, &one, product.src.data, product.src.stride,
-                    matrix, stride, &keep, dst.data, dst.stride));
-}
-
-void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
-                           const FloatPointer *src, const int * /*n_columns*/, const int size,
-                           const int n_chunks) const
-{
-  const float one = 1, zero = 0;
-  check(cublasSgemmBatched(library->bound(), CUBLAS_OP_N, CUBLAS_OP_N, chunk_width, size, size,
-                           &one, &src->address, chunk_width, &matrices->address, panel_stride(size),
-                           &zero, &dst->address, chunk_width, n_chunks));
-}
-#else
+#if !LANDAU_WITH_CUBLAS
 struct Gemm::Library
 {
 };
 
 Gemm::Gemm() = default;
+Gemm::~Gemm() = default;
 
 void Gemm::multiply(const Vector dst, const BlockRow &product, const Columns &columns,
                     const bool add)
@@ -345,7 +259,15 @@ void Gemm::multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices
           }
       });
 }
-#endif
 
-Gemm::~Gemm() = default;
+DeviceMatrix<float> Gemm::invert(const std::string &label, HostMatrix matrix) const
+{
+  matrix.invert();
+  for (int i = 0; i < matrix.n_rows(); ++i)
+    for (int j = 0; j < matrix.n_columns(); ++j)
+      if (std::abs(matrix(i, j)) < negligible * std::abs(matrix(i, i)))
+        matrix(i, j) = 0;
+  return {label, matrix};
+}
+#endif
 } // namespace Landau

@@ -11,15 +11,6 @@ constexpr int max_block_size = on_gpu ? 4000 : 2000;
 constexpr std::size_t max_cached_entries = on_gpu ? 1 << 30 : 1 << 27;
 constexpr int width = Gemm::chunk_width;
 
-/// Entries that would be subnormal in single precision slow some processors.
-void flush_small_entries(HostMatrix &matrix)
-{
-  for (int i = 0; i < matrix.n_rows(); ++i)
-    for (int j = 0; j < matrix.n_columns(); ++j)
-      if (std::abs(matrix(i, j)) < 1e-15 * std::abs(matrix(i, i)))
-        matrix(i, j) = 0;
-}
-
 /// Calls copy(values, row, offsets, n_vertices) for each row of each species, where the buffer
 /// holds that row of lane l at offsets[l] + row × width. Lanes from n_vertices on share the place
 /// of the last.
@@ -83,12 +74,10 @@ bool SharedInverses::is_affordable(const Plasma &plasma)
 SharedInverses::Bin &SharedInverses::find_bin(const int mesh, const ModelKey key)
 {
   const auto invert = [&] {
-    HostMatrix block =
-        assemble_model_block(key, discretization.species[discretization.species_on_mesh[mesh][0]],
-                             discretization.meshes[mesh]);
-    block.invert();
-    flush_small_entries(block);
-    auto inverse = std::make_unique<DeviceMatrix<float>>("Landau::SharedInverses::inverse", block);
+    const SpeciesLayout &layout = discretization.species[discretization.species_on_mesh[mesh][0]];
+    auto inverse = std::make_unique<DeviceMatrix<float>>(
+        gemm.invert("Landau::SharedInverses::inverse",
+                    assemble_model_block(key, layout, discretization.meshes[mesh])));
     cache.n_entries += inverse->entries.size();
     return inverse;
   };

@@ -58,6 +58,15 @@ struct FloatPointer
 /// Matrices of equal height side by side, and the rows that they act on one below the other.
 struct BlockRow
 {
+  /// The columns of all matrices.
+  int depth() const
+  {
+    int sum = 0;
+    for (const DeviceMatrix<double> *matrix : matrices)
+      sum += matrix->n_columns;
+    return sum;
+  }
+
   std::span<const DeviceMatrix<double> *const> matrices;
   ConstVector src;
 };
@@ -97,13 +106,16 @@ public:
                           const BlockRow &b, const Columns &columns, bool add);
 
   /// The most matrices in a BlockRow.
-  static constexpr int max_blocks = 8;
+  static constexpr int max_blocks = 64;
 
   /// For each of @p n_chunks contiguous arrays of @p size rows and chunk_width columns,
   /// dst[c] = matrices[c] × src[c] in the first n_columns[c]. The four arrays are in device memory,
   /// and @p matrices points to the entries of square DeviceMatrix objects.
   void multiply_chunks(const FloatPointer *dst, const FloatPointer *matrices,
                        const FloatPointer *src, const int *n_columns, int size, int n_chunks) const;
+
+  /// A matrix for multiply_chunks(). That of a singular @p matrix is not finite.
+  DeviceMatrix<float> invert(const std::string &label, HostMatrix matrix) const;
 
   /// Of the products with a BlockRow.
   Precision precision = Precision::full;
