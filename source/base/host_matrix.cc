@@ -73,14 +73,15 @@ ColumnSkeleton find_column_skeleton(HostMatrix transposed, const double toleranc
   return skeleton;
 }
 
-LowRankFactors interpolate_columns(const HostMatrix &matrix, const double tolerance)
+std::optional<LowRankFactors> interpolate_columns(const HostMatrix &matrix, const double tolerance,
+                                                  const int max_rank)
 {
   // So many combinations more than the rank show that it is the rank.
   constexpr int margin = 16;
   const int m = matrix.n_rows(), n = matrix.n_columns();
   std::minstd_rand random;
-  for (int n_samples = 0;;) {
-    n_samples = std::min(n_samples + 96, n + margin);
+  for (int n_samples = 0; n_samples < max_rank + margin;) {
+    n_samples = std::min(n_samples + 96, max_rank + margin);
     HostMatrix signs(n_samples, m), transposed(n, n_samples);
     for (int k = 0; k < n_samples; ++k)
       for (int i = 0; i < m; ++i)
@@ -96,9 +97,10 @@ LowRankFactors interpolate_columns(const HostMatrix &matrix, const double tolera
       for (int i = 0; i < m; ++i)
         for (int k = 0; k < rank; ++k)
           columns(i, k) = matrix(i, skeleton.columns[k]);
-      return {std::move(columns), std::move(skeleton.interpolation)};
+      return LowRankFactors{std::move(columns), std::move(skeleton.interpolation)};
     }
   }
+  return std::nullopt;
 }
 
 /// x −= factor × y, and the largest |x_j|. The bits of such numbers compare as integers, which

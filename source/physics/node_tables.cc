@@ -43,34 +43,47 @@ PerPart<HostMatrix> whole_tables(const Interaction &interaction, const LikePairs
   return {std::move(diffusion), std::move(drag)};
 }
 
-/// The table of neighbours has a high rank, and is kept whole.
-LowRankFactors factorize(const HostMatrix &table, const double tolerance)
+/// A table as left × right. That of neighbours has a high rank, and is all in left.
+struct Factors
 {
-  LowRankFactors factors = interpolate_columns(table, tolerance);
-  if (factors.right.n_rows() <= FactoredMatrix::useful_rank(table))
-    return factors;
-  HostMatrix identity(table.n_columns(), table.n_columns());
-  for (int j = 0; j < table.n_columns(); ++j)
-    identity(j, j) = 1;
-  return {table, identity};
-}
-
-/// Factors of the sum of products with several tables, whose rows in right have these @p starts.
-LowRankFactors join(const std::vector<LowRankFactors> &tables, const std::vector<int> &starts)
-{
-  LowRankFactors all = {{tables[0].left.n_rows(), starts.back()},
-                        {starts.back(), tables[0].right.n_columns()}};
-  for (std::size_t t = 0; t < tables.size(); ++t) {
-    const auto &[left, right] = tables[t];
-    for (int i = 0; i < left.n_rows(); ++i)
-      for (int k = 0; k < left.n_columns(); ++k)
-        all.left(i, starts[t] + k) = left(i, k);
-    for (int k = 0; k < right.n_rows(); ++k)
-      for (int j = 0; j < right.n_columns(); ++j)
-        all.right(starts[t] + k, j) = right(k, j);
+  Factors(HostMatrix table, const double tolerance) : left(std::move(table))
+  {
+    if (auto found = interpolate_columns(left, tolerance, FactoredMatrix::useful_rank(left))) {
+      left = std::move(found->left);
+      right = std::move(found->right);
+    }
   }
-  return all;
-}
+
+  HostMatrix left;
+  std::optional<HostMatrix> right;
+};
+
+/// The left factors side by side, and the right ones one below the other.
+struct Stack
+{
+  Stack(const std::vector<Factors> &tables, const int n_inputs)
+  {
+    int n_columns = 0, n_rows = 0;
+    for (const auto &[own_left, own_right] : tables) {
+      places.push_back({n_columns, own_right ? n_inputs + n_rows : 0, own_left.n_columns()});
+      n_columns += own_left.n_columns();
+      n_rows += own_right ? own_right->n_rows() : 0;
+    }
+    left = {tables[0].left.n_rows(), n_columns};
+    right = {n_rows, n_inputs};
+    for (std::size_t t = 0; t < tables.size(); ++t) {
+      const auto &[own_left, own_right] = tables[t];
+      for (int i = 0; i < left.n_rows(); ++i)
+        std::copy_n(&own_left(i, 0), places[t].rank, &left(i, places[t].first_column));
+      if (own_right)
+        std::copy_n(&(*own_right)(0, 0), places[t].rank * n_inputs,
+                    &right(places[t].first_row - n_inputs, 0));
+    }
+  }
+
+  HostMatrix left{0, 0}, right{0, 0};
+  std::vector<NodeTables::Place> places;
+};
 
 /// Column c stands for number first + c of all nodes of all vertices.
 struct NodeTile
@@ -120,12 +133,12 @@ void gather(const Vector dst, const SiteArrays &arrays, const Components &inputs
 
 /// Takes the rows of each table from the column of @p src that the target's link names.
 void collect(const Vector dst, const ConstVector src, const int n_sources,
-             const NodeTables::Link *links, const DeviceView<int *> &table_starts,
+             const NodeTables::Link *links, const DeviceView<NodeTables::Place *> &all_places,
              const NodeTile &tile)
 {
-  const int *starts = table_starts.data();
+  const NodeTables::Place *places = all_places.data();
   for_each_pack<4, 12>(
-      "Landau::NodeTables::collect", tile.columns, table_starts.extent_int(0) - 1,
+      "Landau::NodeTables::collect", tile.columns, all_places.extent_int(0),
       KOKKOS_LAMBDA(const PackTeam &team) {
         Pack factor = {};
         int columns[lane_width];
@@ -135,9 +148,12 @@ void collect(const Vector dst, const ConstVector src, const int n_sources,
           set_lane(factor, lane, link.factor);
           columns[lane] = tile.vertex(team.vertex + lane) * n_sources + link.source;
         }
-        team.for_each(starts[team.task], starts[team.task + 1], [&](const int k) {
-          team.lanes(dst).set(
-              k, factor * make_simd([&](const int lane) { return src(k, columns[lane]); }));
+        const NodeTables::Place place = places[team.task];
+        team.for_each(0, place.rank, [&](const int k) {
+          team.lanes(dst).set(place.first_column + k, factor * make_simd([&](const int lane) {
+                                                        return src(place.first_row + k,
+                                                                   columns[lane]);
+                                                      }));
         });
       });
 }
@@ -224,28 +240,25 @@ NodeTables::NodeTables(const Interaction &interaction, const Bundle &bundle, con
 {
   const std::vector<const LikePairs *> &kinds = bundle.kinds;
   std::vector<Link> host_links(kinds.size() * targets.size());
-  PerPart<std::vector<LowRankFactors>> factors;
+  PerPart<std::vector<Factors>> factors;
   for (std::size_t k = 0; k < kinds.size(); ++k) {
     for (const auto &[target, source, factor] : kinds[k]->pairs)
       host_links[k * targets.size() + bundle.targets.numbers.at(target)] = {
           bundle.sources.numbers.at(source), factor};
-    const PerPart<HostMatrix> tables = whole_tables(interaction, *kinds[k]);
+    PerPart<HostMatrix> tables = whole_tables(interaction, *kinds[k]);
     for (const int part : {diffusion_part, drag_part})
-      factors[part].push_back(factorize(tables[part], tolerance));
+      factors[part].emplace_back(std::move(tables[part]), tolerance);
   }
   links = to_device("Landau::NodeTables::links", host_links);
 
   const auto add_block = [&](const Components &inputs, const Components &outputs,
-                             const std::vector<LowRankFactors> &tables) {
-    std::vector<int> starts = {0};
-    for (const LowRankFactors &table : tables)
-      starts.push_back(starts.back() + table.right.n_rows());
-    const LowRankFactors all = join(tables, starts);
+                             const std::vector<Factors> &tables) {
+    const Stack all(tables, inputs.n_sites * inputs.count);
     blocks.push_back({inputs,
                       outputs,
                       {"Landau::NodeTables::left", all.left},
                       {"Landau::NodeTables::right", all.right},
-                      to_device("Landau::NodeTables::starts", starts)});
+                      to_device("Landau::NodeTables::places", all.places)});
   };
   const int dim = interaction.dim, n_targets = static_cast<int>(kinds[0]->targets.size()),
             n_sources = static_cast<int>(kinds[0]->sources.size());
@@ -261,19 +274,21 @@ void NodeTables::add_sums(const SiteArrays &arrays, Gemm &gemm, Workspace<double
             stride = Columns::for_vertices(
                          std::max(source_tiles[0].columns.count, target_tiles[0].columns.count))
                          .stride;
-  for (const auto &[inputs, outputs, left, right, starts] : blocks) {
-    const std::size_t rank = right.n_rows;
-    const Vector reduced = {
-        work.reserve(rank * all_stride + (rank + left.n_rows + right.n_columns) * stride),
-        all_stride};
-    const Vector x = {reduced.from(right.n_rows).data, stride}, collected = x.from(right.n_columns),
-                 y = collected.from(right.n_rows);
+  for (const auto &[inputs, outputs, left, right, places] : blocks) {
+    // The inputs of all source nodes, and below them their products with right.
+    const int n_rows = right.n_columns + right.n_rows;
+    const Vector reduced = {work.reserve(std::size_t{1} * n_rows * all_stride +
+                                         std::size_t{1} * (left.n_columns + left.n_rows) * stride),
+                            all_stride};
+    const Vector collected = {reduced.from(n_rows).data, stride},
+                 y = collected.from(left.n_columns);
     for (const NodeTile &tile : source_tiles) {
+      const Vector x = {&reduced(0, tile.first), all_stride};
       gather(x, arrays, inputs, tile);
-      gemm.multiply({&reduced(0, tile.first), all_stride}, right, x, tile.columns);
+      gemm.multiply(x.from(right.n_columns), right, x, tile.columns);
     }
     for (const NodeTile &tile : target_tiles) {
-      collect(collected, reduced, sources.extent_int(0), links.data(), starts, tile);
+      collect(collected, reduced, sources.extent_int(0), links.data(), places, tile);
       gemm.multiply(y, left, collected, tile.columns);
       scatter(y, arrays, outputs, tile);
     }

@@ -44,6 +44,47 @@ TEST(Gemm, EqualsTheTripleLoopAtAwkwardSizes)
   }
 }
 
+// A new matrix may get the address of an old one, which a GPU has joined with others.
+TEST(Gemm, MultipliesByMatricesSideBySide)
+{
+  Gemm gemm;
+  const Columns columns = Columns::for_vertices(5);
+  const RandomRows src(30, columns, 1), dst(21, columns, 2);
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    const HostMatrix first = random_matrix(21, 13, seed), second = random_matrix(21, 17, seed + 10);
+    const DeviceMatrix<double> left("Landau::test", first), right("Landau::test", second);
+    const std::vector<double> x = src.column(4);
+    std::vector<double> expected = times(first, {x.begin(), x.begin() + 13});
+    std::ranges::transform(expected, times(second, {x.begin() + 13, x.end()}), expected.begin(),
+                           std::plus());
+    for (int repeat = 0; repeat < 2; ++repeat) {
+      gemm.multiply(dst.rows, {std::array{&left, &right}, src.rows}, columns);
+      EXPECT_LT(relative_error(dst.column(4), expected), 1e-14);
+    }
+  }
+}
+
+TEST(Gemm, InvertsForItsChunks)
+{
+  constexpr int n = 37, width = Gemm::chunk_width;
+  const Gemm gemm;
+  const HostMatrix matrix = random_matrix(n, n, 1);
+  const DeviceMatrix<float> inverse = gemm.invert("Landau::test", matrix);
+  const std::vector<double> x = random_values(n, 2), b = times(matrix, x);
+  std::vector<float> chunk(n * width);
+  for (int i = 0; i < n; ++i)
+    chunk[i * width] = static_cast<float>(b[i]);
+  const auto src = to_device("Landau::test", chunk), dst = to_device("Landau::test", chunk);
+  const auto pointers =
+      to_device("Landau::test",
+                std::vector<FloatPointer>{{dst.data()}, {inverse.entries.data()}, {src.data()}});
+  gemm.multiply_chunks(pointers.data(), pointers.data() + 1, pointers.data() + 2,
+                       to_device("Landau::test", std::vector{1}).data(), n, 1);
+  chunk = to_host(dst);
+  for (int i = 0; i < n; ++i)
+    EXPECT_NEAR(chunk[i * width], x[i], 1e-4);
+}
+
 TEST(Gemm, IsRightToSinglePrecisionForColumnsOfAnySize)
 {
   Gemm gemm;
@@ -114,7 +155,9 @@ TEST(HostMatrix, InterpolatesTheColumnsAtTheRankOfTheMatrix)
 {
   for (const int rank : {1, 30, 120, 300}) {
     const HostMatrix matrix = random_matrix(400, rank, 1) * random_matrix(rank, 300, 2);
-    const auto [left, right] = interpolate_columns(matrix, 1e-10);
+    EXPECT_FALSE(interpolate_columns(matrix, 1e-10, rank - 1));
+    const auto [left, right] =
+        interpolate_columns(matrix, 1e-10, 300).value_or(LowRankFactors{{400, 0}, {0, 300}});
     EXPECT_EQ(right.n_rows(), rank);
     const std::vector<double> x = random_values(300, 3);
     EXPECT_LT(relative_error(times(left, times(right, x)), times(matrix, x)), 1e-11);

@@ -59,7 +59,8 @@ struct LowRankFactors
 std::optional<LowRankFactors> compress(HostMatrix matrix, std::span<const double> row_bounds,
                                        std::span<const double> column_bounds, int max_rank);
 
-/// The factors A(:, columns) and Z of a ColumnSkeleton. They are chosen from random combinations of
-/// the rows, which is faster than compress().
-LowRankFactors interpolate_columns(const HostMatrix &matrix, double tolerance);
+/// The factors A(:, columns) and Z of a ColumnSkeleton, if it has @p max_rank columns or fewer.
+/// They are chosen from random combinations of the rows, which is faster than compress().
+std::optional<LowRankFactors> interpolate_columns(const HostMatrix &matrix, double tolerance,
+                                                  int max_rank);
 } // namespace Landau

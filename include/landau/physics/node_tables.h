@@ -40,6 +40,13 @@ public:
     double factor;
   };
 
+  /// Where a table's columns are among the left factors, and what they act on among the rows of the
+  /// inputs and their products with the right factors.
+  struct Place
+  {
+    int first_column, first_row, rank;
+  };
+
 private:
   struct Bundle;
 
@@ -50,8 +57,7 @@ private:
     Components inputs, outputs;
     /// The factors of all tables, side by side and one below the other.
     DeviceMatrix<double> left, right;
-    /// The first row of each table in right, and then their number.
-    DeviceView<int *> starts;
+    DeviceView<Place *> places;
   };
 
   /// The first sites of the nodes.
