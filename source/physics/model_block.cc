@@ -141,11 +141,13 @@ HostMatrix assemble_model_block(const ModelKey key, const SpeciesLayout &layout,
       const auto [v, weight, cell_width] = grid.points[cell * n_local + q];
       // A middle point of a cell may be the origin.
       const double speed = std::max(std::sqrt(v.norm_square()), 1e-3 * cell_width);
-      const Diffusion equal = maxwellian_diffusion(speed, model.variance);
-      const Diffusion slower = maxwellian_diffusion(speed, slower_variance * model.variance);
-      const double along = model.equal * equal.along + model.slower * slower.along + uniform;
-      const double across = model.equal * equal.across + model.slower * slower.across + uniform +
-                            model.at_rest / speed;
+      const Pack square = broadcast(speed * speed), variance = broadcast(model.variance);
+      const Diffusion equal = maxwellian_diffusion(square, variance);
+      const Diffusion slower = maxwellian_diffusion(square, slower_variance * variance);
+      const double along =
+          get_lane(model.equal * equal.along + model.slower * slower.along, 0) + uniform;
+      const double across = get_lane(model.equal * equal.across + model.slower * slower.across, 0) +
+                            uniform + model.at_rest / speed;
       for (int j = 0; j < m; ++j) {
         const double value = basis.values(q, j);
         Velocity gradient = {};

@@ -5,6 +5,7 @@
 #include <support/refusal.h>
 
 #include <landau/physics/diagnostics.h>
+#include <landau/physics/maxwellian_diffusion.h>
 #include <landau/physics/terms.h>
 #include <landau/simulation/time_integrator.h>
 
@@ -51,6 +52,24 @@ protected:
   BatchStepper stepper{electrons_on(5.5 * speed)};
   BatchOperator &op = stepper.get_operator();
 };
+
+TEST(MaxwellianDiffusion, IsChandrasekharsInEachLane)
+{
+  for (int step = 0; step < 200; ++step) {
+    // With the variance 1/2, x is the speed.
+    const Pack speed =
+        make_simd([&](const int lane) { return 0.05 * (1 + (step + 37 * lane) % 200); });
+    const Diffusion found = maxwellian_diffusion(speed * speed, broadcast(0.5));
+    const long double x = get_lane(speed, 0), erf = std::erf(x);
+    const long double g =
+        (erf - 2 * std::numbers::inv_sqrtpi_v<long double> * x * std::exp(-x * x)) / (2 * x * x);
+    EXPECT_NEAR(get_lane(found.along, 0) / (2 * g / x), 1, 2e-14) << x;
+    EXPECT_NEAR(get_lane(found.across, 0) / ((erf - g) / x), 1, 2e-14) << x;
+  }
+  const Diffusion at_rest = maxwellian_diffusion(broadcast(4), Pack{});
+  EXPECT_EQ(get_lane(at_rest.along, 0), 0);
+  EXPECT_EQ(get_lane(at_rest.across, 0), 0.5);
+}
 
 TEST_F(Electrons, StayPutAmongBackgroundsOfTheirTemperature)
 {

@@ -50,6 +50,6 @@ std::shared_ptr<Term> make_ohms_law(int electrons, const PerVertex &current_dens
 std::shared_ptr<Term> make_synchrotron(const PerVertex &magnetic_field);
 
 /// Rosenbluth and Putvinski's source of knock-on electrons with a kinetic energy above @p
-/// least_energy in eV, in a relativistic plasma. It rests on one mesh.
+/// least_energy in eV, in a relativistic plasma.
 std::shared_ptr<Term> make_avalanche(int electrons, double least_energy);
 } // namespace Landau

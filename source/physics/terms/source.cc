@@ -1,4 +1,5 @@
 #include <landau/base/error.h>
+#include <landau/base/pack_team.h>
 #include <landau/physics/term.h>
 #include <landau/physics/terms.h>
 
@@ -28,17 +29,31 @@ public:
     const auto all_bumps = bumps;
     // A step that ends at one of the two times lies before it, round-off or not.
     const double from = start > 0 ? start * (1 + 1e-12) : -HUGE_VAL, to = stop * (1 + 1e-12);
-    for_each_index(
-        "Landau::SourceTerm::add", tile.columns.count, KOKKOS_LAMBDA(const int vertex) {
-          if (tile.time(0, vertex) <= from || tile.time(0, vertex) > to)
+    for_each_pack(
+        "Landau::SourceTerm::add", tile.columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+          const Pack time = team.lanes(tile.time)[0];
+          const Mask is_on = time > from && time <= to;
+          if (!team.any(is_on))
             return;
-          const Bump bump = all_bumps(all_bumps.size() > 1 ? tile.index(0, vertex) : 0);
-          const double s = tile.scales(layout.grid, vertex);
-          double integral = 0;
-          for (int q = 0; q < layout.n_points; ++q)
-            integral += points[q].weight * bump.shape(s * points[q].v);
-          for (int q = 0; q < layout.n_points; ++q)
-            rows(place.n_rows * q, vertex) += bump.density * bump.shape(s * points[q].v) / integral;
+          const auto bump = [&](const int lane) -> const Bump & {
+            return all_bumps(all_bumps.size() > 1 ? tile.index(0, team.vertex + lane) : 0);
+          };
+          // Idle lanes repeat the last vertex.
+          const auto shape = [&](const int q) {
+            double value = 0;
+            return make_simd([&](const int lane) {
+              if (lane == 0 || team.vertex + lane < tile.columns.n_vertices)
+                value =
+                    bump(lane).shape(tile.scales(layout.grid, team.vertex + lane) * points[q].v);
+              return value;
+            });
+          };
+          const Pack factor =
+              make_simd([&](const int lane) { return bump(lane).density; }) /
+              team.sum(layout.n_points, [&](const int q) { return points[q].weight * shape(q); });
+          team.for_each(0, layout.n_points, [&](const int q) {
+            team.lanes(rows).add(place.n_rows * q, select(is_on, factor * shape(q), Pack{}));
+          });
         });
   }
 
