@@ -15,6 +15,16 @@ void assign(const Vector dst, const int n_rows, const Columns &columns, const Co
       });
 }
 
+void add(const Vector dst, const int n_rows, const Columns &columns, const ConstVector src,
+         const double factor)
+{
+  for_each_pack(
+      "Landau::Rows::add", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
+        team.fill(team.lanes(dst), n_rows,
+                  [&](const int i) { return team.lanes(dst)[i] + factor * team.lanes(src)[i]; });
+      });
+}
+
 void fill_idle_columns(const Vector rows, const int n_rows, const Columns &columns)
 {
   if (columns.n_vertices < columns.count)

@@ -329,7 +329,7 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
     if (l > 0 && l <= first_drift_axis(data.layout.dim))
       continue;
     add_modes(mode, data, maxwellians, l, columns);
-    compute_balance(data.z_balance, mode, false, columns);
+    discretization.project({prepare_balance(mode, false, columns)}, columns);
     store_gram_column(data, l, columns);
   }
   factorize_exchange(data, tile);
@@ -338,13 +338,15 @@ void MomentCorrection::reinit(const ConstVector old_state, const ConstVector the
 void MomentCorrection::apply(const Vector z, const ConstVector r, const ConstVector x,
                              const Columns &columns)
 {
-  compute_balance(data.z_balance, z, false, columns);
-  if (x)
-    compute_balance(data.x_balance, x, true, columns);
-  if (r)
-    equation.discretization.test_with_monomials(data.r_moments, r, columns);
+  // Without collisions between species, the residual is itself the defect of the balances.
+  const bool needs_iterate = x && (data.is_coupled || !r);
+  equation.discretization.project(
+      {prepare_balance(z, false, columns),
+       needs_iterate ? prepare_balance(x, true, columns) : Discretization::Projection(),
+       {data.r_moments, r, true}},
+      columns);
   for_each_pack<1>("Landau::MomentCorrection::solve", columns, 1,
-                   AmplitudeSolve{data, static_cast<bool>(r), static_cast<bool>(x)});
+                   AmplitudeSolve{data, static_cast<bool>(r), needs_iterate});
   add_modes(z, data, maxwellians, -1, columns);
 }
 
@@ -356,25 +358,26 @@ double MomentCorrection::stiffness(const Columns &columns) const
   return largest;
 }
 
-void MomentCorrection::compute_balance(const Vector balance, const ConstVector x,
-                                       const bool is_iterate, const Columns &columns)
+Discretization::Projection MomentCorrection::prepare_balance(const ConstVector x,
+                                                             const bool is_iterate,
+                                                             const Columns &columns)
 {
   const Discretization &discretization = equation.discretization;
+  const Vector balance = is_iterate ? data.x_balance : data.z_balance;
   WeakForm form = equation.weak_form(1, data.fraction, is_iterate);
-
   // The work of a field is no monomial in a relativistic plasma.
   if (!terms_depend_on_f && !form.coefficients.pointwise &&
       !discretization.plasma.is_relativistic) {
     data.acceleration = form.coefficients.acceleration;
-    discretization.compute_moments(balance, x, columns);
-    return;
+    return {balance, x};
   }
   data.acceleration = {};
   form.coefficients.integrals = {};
-  const Vector weak = weak_storage.rows(discretization.blocks.n_rows, columns);
+  const int n_rows = discretization.blocks.n_rows;
+  const Vector weak = weak_storage.rows(2 * n_rows, columns).from(is_iterate ? n_rows : 0);
   equation.apply(weak, {}, form, x, columns);
   if (terms_depend_on_f && !is_iterate)
     equation.add_derivative(weak, equation.linearize_terms(x, columns), data.fraction, columns);
-  discretization.test_with_monomials(balance, weak, columns);
+  return {balance, weak, true};
 }
 } // namespace Landau

@@ -12,16 +12,18 @@ namespace
 {
 /// Only the first @p n_used monomials are not zero.
 template <int n_used>
-void project(const Vector moments, const ConstVector x, const Monomials *weights,
-             const Discretization::Data &data, const Columns &columns)
+void project_some(const Tensor<3, Discretization::Projection> &all, const int count,
+                  const Discretization::Data &data, const Columns &columns)
 {
-  const SpeciesLayout *layouts = data.species;
   for_each_pack<4, 12>(
-      "Landau::Discretization::project", columns, data.n_species,
+      "Landau::Discretization::project", columns, count * data.n_species,
       KOKKOS_LAMBDA(const PackTeam &team) {
-        const SpeciesLayout &layout = layouts[team.task];
+        const int a = team.task % data.n_species, number = team.task / data.n_species;
+        const Discretization::Projection own = number == 0 ? all[0] : number == 1 ? all[1] : all[2];
+        const Monomials *weights = own.is_weak ? data.nodes : data.integrals;
+        const SpeciesLayout &layout = data.species[a];
         Pack sums[Monomials::count] = {};
-        const auto read = [&](const int i) { return team.lanes(x)[i]; };
+        const auto read = [&](const int i) { return team.lanes(own.values)[i]; };
         team.transform<5>(layout.first_row, layout.first_row + layout.n_rows, read,
                           [&](const int i, const Pack value) {
                             LANDAU_UNROLL
@@ -32,22 +34,33 @@ void project(const Vector moments, const ConstVector x, const Monomials *weights
         for (int k = 0; k < Monomials::count; ++k) {
           const Pack total = k < n_used ? team.sum(sums[k]) : Pack{};
           if (team.is_leader())
-            team.lanes(moments).set(Monomials::count * team.task + k, total);
+            team.lanes(own.moments).set(Monomials::count * a + k, total);
         }
       });
 }
 } // namespace
 
+void Discretization::project(const std::array<Projection, 3> &projections,
+                             const Columns &columns) const
+{
+  Tensor<3, Projection> all = {};
+  int count = 0;
+  for (const Projection &projection : projections)
+    if (projection.values)
+      all[count++] = projection;
+  (data.dim == 2 ? project_some<4> : project_some<6>)(all, count, data, columns);
+}
+
 void Discretization::compute_moments(const Vector moments, const ConstVector f,
                                      const Columns &columns) const
 {
-  (data.dim == 2 ? project<4> : project<6>)(moments, f, data.integrals, data, columns);
+  project({{{moments, f}}}, columns);
 }
 
 void Discretization::test_with_monomials(const Vector moments, const ConstVector weak,
                                          const Columns &columns) const
 {
-  (data.dim == 2 ? project<4> : project<6>)(moments, weak, data.nodes, data, columns);
+  project({{{moments, weak, true}}}, columns);
 }
 
 void Discretization::compute_thermal_state(const Vector thermal, const ConstVector moments,

@@ -64,16 +64,6 @@ void record_linear_solve(const SolverLadder::Result result, const double *n_iter
           result.status(0, vertex) = static_cast<int>(failure[vertex]);
       });
 }
-
-void subtract(const Vector x, const ConstVector z, const int n_rows, const Columns &columns)
-{
-  for_each_pack(
-      "Landau::SolverLadder::subtract", columns, 1, KOKKOS_LAMBDA(const PackTeam &team) {
-        team.for_each(0, n_rows, [&](const int i) {
-          team.lanes(x).set(i, team.lanes(x)[i] - team.lanes(z)[i]);
-        });
-      });
-}
 } // namespace
 
 SolverLadder::Result SolverLadder::solve(const Rung rung, NonlinearProblem &problem, const Vector x,
@@ -96,7 +86,7 @@ SolverLadder::Result SolverLadder::solve(const Rung rung, NonlinearProblem &prob
   const Vector z = residual;
   assign(z, blocks.n_rows, columns);
   problem.restore_invariants(z, x, columns);
-  subtract(x, z, blocks.n_rows, columns);
+  add(x, blocks.n_rows, columns, z, -1);
   problem.reject_spurious_roots(result.status, x, columns);
   return result;
 }

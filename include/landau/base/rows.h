@@ -103,6 +103,9 @@ std::vector<std::remove_const_t<T>> to_host(const Rows<T> &rows, const int n_row
 void assign(Vector dst, int n_rows, const Columns &columns, ConstVector src = {},
             double factor = 1);
 
+/// dst += factor × src.
+void add(Vector dst, int n_rows, const Columns &columns, ConstVector src, double factor = 1);
+
 /// Copies the last vertex to the columns after it.
 void fill_idle_columns(Vector rows, int n_rows, const Columns &columns);
 } // namespace Landau

@@ -66,6 +66,17 @@ public:
   /// The same for a weak form, such as a residual.
   void test_with_monomials(Vector moments, ConstVector weak, const Columns &columns) const;
 
+  /// One call of those two.
+  struct Projection
+  {
+    Vector moments;
+    ConstVector values;
+    bool is_weak = false;
+  };
+
+  /// Makes them in one kernel, but for those without values.
+  void project(const std::array<Projection, 3> &projections, const Columns &columns) const;
+
   /// The isotropic Maxwellians with the given moments, as Thermal rows. An empty species gets a
   /// negligible density and a variance that fits its mesh.
   void compute_thermal_state(Vector thermal, ConstVector moments, const Columns &columns) const;

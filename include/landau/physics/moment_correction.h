@@ -50,9 +50,10 @@ public:
   };
 
 private:
-  /// The moments of the step's equation without collisions: at x if it @p is_iterate, and else
-  /// their derivative along x.
-  void compute_balance(Vector balance, ConstVector x, bool is_iterate, const Columns &columns);
+  /// What gives the moments of the step's equation without collisions: at x if it @p is_iterate,
+  /// and else their derivative along x.
+  Discretization::Projection prepare_balance(ConstVector x, bool is_iterate,
+                                             const Columns &columns);
 
   KineticEquation &equation;
   bool terms_depend_on_f = false;

@@ -15,8 +15,7 @@ struct KrylovControl
   /// Whether x holds a guess. Otherwise it is not read.
   bool use_initial_guess = false;
   /// Whether convergence is confirmed with b − A x, at the cost of one more product, and a method
-  /// that
-  /// breaks down starts again.
+  /// that breaks down starts again.
   bool verify = true;
 
   static constexpr int max_restart = 30;
