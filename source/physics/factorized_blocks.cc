@@ -3,37 +3,49 @@
 namespace Landau
 {
 FactorizedBlocks::FactorizedBlocks(const Discretization &discretization,
-                                   std::shared_ptr<DirectSolver> solver)
-    : patterns(discretization), solver(std::move(solver)), n_rows(discretization.blocks.n_rows)
+                                   const DirectSolverMaker &make_solver)
+    : patterns(discretization), n_rows(discretization.blocks.n_rows)
 {
+  // An extrapolated step has two lengths, of which one stays when it is halved or doubled.
+  const bool is_linear = discretization.plasma.collisions == Collisions::test_particle;
+  for (int k = 0; k < (is_linear ? 3 : 1); ++k)
+    recent.push_back({make_solver()});
 }
 
 void FactorizedBlocks::reinit(const SpeciesBlocks &blocks, const Columns &columns)
 {
-  const bool is_unchanged = blocks.exchange_copy(coefficients);
-  if (std::exchange(n_vertices, columns.n_vertices) != columns.n_vertices)
-    matrix = SparseMatrix<double>(patterns.repeated(n_vertices));
-  else if (is_unchanged && solver->holds(matrix))
+  const std::uint64_t fingerprint = blocks.fingerprint();
+  const auto fits = [&](const Factors &factors) {
+    return factors.n_vertices == columns.n_vertices && factors.fingerprint == fingerprint;
+  };
+  const auto chosen = std::find_if(recent.begin(), recent.end() - 1, fits);
+  std::rotate(recent.begin(), chosen, chosen + 1);
+  Factors &factors = recent[0];
+  if (fits(factors))
     return;
-  blocks.assemble(matrix.values, patterns, TileAddress::of_tile(columns), work);
-  is_singular = false;
+  if (std::exchange(factors.n_vertices, columns.n_vertices) != columns.n_vertices)
+    factors.matrix = SparseMatrix<double>(patterns.repeated(columns.n_vertices));
+  blocks.assemble(factors.matrix.values, patterns, TileAddress::of_tile(columns), work);
+  factors.fingerprint = fingerprint;
+  factors.is_singular = false;
   try {
-    solver->factorize(matrix);
+    factors.solver->factorize(factors.matrix);
   } catch (const Error &) {
-    is_singular = true;
+    factors.is_singular = true;
   }
 }
 
 void FactorizedBlocks::vmult(const Vector dst, const ConstVector src, const Columns &columns)
 {
-  if (is_singular)
+  const Factors &factors = recent[0];
+  if (factors.is_singular)
     return assign(dst, n_rows, columns, src, NAN);
-  const int size = n_rows * n_vertices, n = n_rows;
+  const int size = n_rows * factors.n_vertices, n = n_rows;
   const DeviceView<double *> b(work.reserve(2 * size), size), x(b.data() + size, size);
   for_each_index(
       "Landau::FactorizedBlocks::gather", size,
       KOKKOS_LAMBDA(const int k) { b[k] = k / n < columns.count ? src(k % n, k / n) : 0; });
-  solver->solve(x, b);
+  factors.solver->solve(x, b);
   for_each_index(
       "Landau::FactorizedBlocks::scatter", n * columns.count, KOKKOS_LAMBDA(const int k) {
         dst(k % n, k / n) = x[std::min(k / n, size / n - 1) * n + k % n];

@@ -4,8 +4,7 @@
 namespace Landau
 {
 ImplicitStep::ImplicitStep(KineticEquation &equation, SharedInverses::Cache &inverses,
-                           const KrylovMethod block_method,
-                           const std::shared_ptr<DirectSolver> &factorization)
+                           const KrylovMethod block_method, const DirectSolverMaker &factorization)
     : equation(equation), shared_inverses(equation.discretization, inverses),
       moment_correction(equation), species_blocks(equation),
       block_solver({.method = block_method,

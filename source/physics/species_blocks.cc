@@ -99,25 +99,22 @@ void SpeciesBlocks::reinit(const WeakForm &form, const Columns &columns, const b
   share_packs(coefficients, discretization);
 }
 
-bool SpeciesBlocks::exchange_copy(DeviceView<double *> &copy) const
+std::uint64_t SpeciesBlocks::fingerprint() const
 {
   const FrozenCoefficients frozen = coefficients;
-  const int n_rows = FrozenCoefficients::rows_per_point(frozen.dim) * frozen.n_points;
-  if (copy.extent_int(0) != n_rows * n_columns)
-    copy = DeviceView<double *>("Landau::SpeciesBlocks::copy", n_rows * n_columns);
-  double *old = copy.data();
-  int n_changes = 0;
+  const int size = FrozenCoefficients::rows_per_point(frozen.dim) * frozen.n_points * pack_width;
+  std::uint64_t hash = 0;
   Kokkos::parallel_reduce(
-      "Landau::SpeciesBlocks::exchange_copy", index_range(n_columns / pack_width),
-      KOKKOS_LAMBDA(const int pack, int &count) {
+      "Landau::SpeciesBlocks::fingerprint", index_range(n_columns / pack_width),
+      KOKKOS_LAMBDA(const int pack, std::uint64_t &sum) {
         const double *values = frozen.rows(pack * pack_width).data;
-        for (int k = 0, size = n_rows * pack_width; k < size; ++k) {
-          count += values[k] == old[pack * size + k] ? 0 : 1;
-          old[pack * size + k] = values[k];
+        for (int k = 0; k < size; ++k) {
+          const auto bits = std::bit_cast<std::uint64_t>(values[k]);
+          sum += (bits ^ bits >> 32) * (2 * (std::uint64_t{1} * pack * size + k) + 1);
         }
       },
-      n_changes);
-  return n_changes == 0;
+      hash);
+  return hash;
 }
 
 void SpeciesBlocks::multiply(BatchSolver &solver, const TileAddress &address,

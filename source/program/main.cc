@@ -45,7 +45,7 @@ void print_information(const Action action)
 
 SolverExtensions trilinos_solvers()
 {
-  return {Trilinos::make_amesos_solver(), Trilinos::make_belos_solver()};
+  return {Trilinos::make_amesos_solver, Trilinos::make_belos_solver()};
 }
 
 void run_with_vtu(Simulation &simulation)

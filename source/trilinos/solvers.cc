@@ -26,7 +26,7 @@ public:
     // KLU2 takes the empty matrix of an idle rank for singular.
     if (matrix.pattern.n_rows() == 0)
       return;
-    if (!holds(matrix)) {
+    if (lu.is_null() || matrix.values != values) {
       values = matrix.values;
       map = make_map(matrix.pattern.n_rows(), MPI_COMM_SELF);
       lu = Teuchos::rcp(new Amesos2::KLU2<CrsMatrix, MultiVector>(view_matrix(map, matrix),
@@ -37,11 +37,6 @@ public:
   } catch (const std::runtime_error &error) {
     lu = Teuchos::null;
     fail("Amesos2 could not factorize the matrix, which may be singular. ", error.what());
-  }
-
-  bool holds(const SparseMatrix<double> &matrix) const override
-  {
-    return !lu.is_null() && matrix.values == values;
   }
 
   void solve(const DeviceView<double *> &x, const DeviceView<const double *> &b) const override

@@ -150,7 +150,7 @@ TEST(Steps, WithTrilinosKeepABadVertexToItself)
     return to_host(batch.slice(0, 10).f);
   };
   const std::vector<double> expected = advance({});
-  EXPECT_LT(relative_error(advance({.extensions = {make_amesos_solver(), {}}}), expected), 1e-9);
+  EXPECT_LT(relative_error(advance({.extensions = {make_amesos_solver, {}}}), expected), 1e-9);
   EXPECT_LT(relative_error(advance({.first_rung = Rung::newton_krylov,
                                     .extensions = {{}, make_belos_solver()}}),
                            expected),
@@ -159,13 +159,13 @@ TEST(Steps, WithTrilinosKeepABadVertexToItself)
 
 struct CountingSolver : DirectSolver
 {
+  explicit CountingSolver(int &n_factorizations) : n_factorizations(n_factorizations) {}
+
   void factorize(const SparseMatrix<double> &matrix) override
   {
     ++n_factorizations;
     lu->factorize(matrix);
   }
-
-  bool holds(const SparseMatrix<double> &matrix) const override { return lu->holds(matrix); }
 
   void solve(const DeviceView<double *> &x, const DeviceView<const double *> &b) const override
   {
@@ -173,24 +173,26 @@ struct CountingSolver : DirectSolver
   }
 
   std::shared_ptr<DirectSolver> lu = make_amesos_solver();
-  int n_factorizations = 0;
+  int &n_factorizations;
 };
 
-TEST(Stepper, KeepsItsFactorsWhileTheBlocksAndTheSolverDo)
+TEST(Stepper, KeepsTheFactorsOfItsLastThreeBlocks)
 {
   ReferenceCase setup = read_case("pair");
   setup.plasma.collisions = Collisions::test_particle;
-  const auto solver = std::make_shared<CountingSolver>();
-  BatchStepper first(setup.plasma, {.extensions = {solver, {}}}),
-      second(setup.plasma, {.extensions = {solver, {}}});
-  const Batch batch = initial_batch(first.get_operator(), setup.states);
+  int count = 0;
+  BatchStepper stepper(
+      setup.plasma, {.extensions = {[&] { return std::make_shared<CountingSolver>(count); }, {}}});
+  const Batch batch = initial_batch(stepper.get_operator(), setup.states);
   std::vector<int> counts;
-  for (const auto &[stepper, field] :
-       {std::pair(&first, 1.), {&first, 1.}, {&first, 2.}, {&second, 3.}, {&first, 2.}}) {
-    EXPECT_EQ(stepper->advance(batch, setup.step, {field}).n_solved_by(Rung::anderson), 1);
-    counts.push_back(solver->n_factorizations);
+  for (const double field : {1, 1, -1, 1, 3, 4, 1, -1}) {
+    const StepReport report = stepper.advance(batch, setup.step, {field});
+    EXPECT_EQ(report.n_solved_by(Rung::anderson), 1);
+    // The factors of other blocks would need more.
+    EXPECT_LE(report.vertices[0].n_evaluations, 3);
+    counts.push_back(count);
   }
-  EXPECT_EQ(counts, (std::vector{1, 1, 2, 3, 4}));
+  EXPECT_EQ(counts, (std::vector{1, 1, 2, 2, 3, 4, 4, 5}));
 }
 
 /// (φ, u) + (ε(φ), ε(u)).

@@ -69,7 +69,7 @@ void run()
 {
   std::ostringstream log;
   Simulation simulation(make_case(make_settings(), [](auto) { return make_default_mesh(3); }), log,
-                        {}, {}, {Trilinos::make_amesos_solver()}, make_refined_mesh);
+                        {}, {}, {Trilinos::make_amesos_solver}, make_refined_mesh);
   Reporter reporter(simulation);
   std::cout << "   t (s)  E (V/m)  J (A/m^2)  runaway share  negative share\n";
   const Summary summary = simulation.run(&reporter);

@@ -9,21 +9,28 @@ namespace Landau
 class FactorizedBlocks
 {
 public:
-  FactorizedBlocks(const Discretization &discretization, std::shared_ptr<DirectSolver> solver);
+  FactorizedBlocks(const Discretization &discretization, const DirectSolverMaker &make_solver);
 
-  /// The factors stay if the blocks are the same, as in equal steps of a linear equation.
+  /// Blocks that were met lately keep their factors, as in steps of a linear equation.
   void reinit(const SpeciesBlocks &blocks, const Columns &columns);
 
   /// If some block is singular, all of dst is NaN, and the ladder goes on to its next solver.
   void vmult(Vector dst, ConstVector src, const Columns &columns);
 
 private:
+  struct Factors
+  {
+    std::shared_ptr<DirectSolver> solver;
+    SparseMatrix<double> matrix = {};
+    int n_vertices = 0;
+    std::uint64_t fingerprint = 0;
+    bool is_singular = false;
+  };
+
   BlockPatterns patterns;
-  std::shared_ptr<DirectSolver> solver;
-  int n_rows, n_vertices = 0;
-  bool is_singular = false;
-  SparseMatrix<double> matrix;
-  DeviceView<double *> coefficients;
+  int n_rows;
+  /// By their last use, the present ones first.
+  std::vector<Factors> recent;
   Workspace<double> work{"Landau::FactorizedBlocks::work"};
 };
 } // namespace Landau

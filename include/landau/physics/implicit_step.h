@@ -13,7 +13,7 @@ public:
   /// Newton's preconditioner solves the species blocks by @p block_method. The accelerated
   /// iteration inverts them by @p factorization if there is one, and else with shared inverses.
   ImplicitStep(KineticEquation &equation, SharedInverses::Cache &inverses,
-               KrylovMethod block_method, const std::shared_ptr<DirectSolver> &factorization);
+               KrylovMethod block_method, const DirectSolverMaker &factorization);
 
   /// Starts the step of the equation's tile from @p old_state, for the solver on @p rung.
   void reinit(ConstVector old_state, Rung rung);

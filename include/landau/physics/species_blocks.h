@@ -36,8 +36,8 @@ public:
   /// With @p keep_diagonal, Jacobi's preconditioner stays that of the last blocks.
   void reinit(const WeakForm &form, const Columns &columns, bool keep_diagonal = false);
 
-  /// Whether the coefficients are those in @p copy, which then gets them.
-  bool exchange_copy(DeviceView<double *> &copy) const;
+  /// A hash of the coefficients.
+  std::uint64_t fingerprint() const;
 
   /// dst = blocks × src, in vectors that hold the tile at @p address.
   void multiply(BatchSolver &solver, const TileAddress &address, const DeviceView<double *> &dst,

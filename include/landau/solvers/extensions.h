@@ -24,11 +24,10 @@ public:
   /// Throws an Error if the matrix is singular.
   virtual void factorize(const SparseMatrix<double> &matrix) = 0;
 
-  /// Whether it has factors, and they are of this @p matrix at some time.
-  virtual bool holds(const SparseMatrix<double> &matrix) const = 0;
-
   virtual void solve(const DeviceView<double *> &x, const DeviceView<const double *> &b) const = 0;
 };
+
+using DirectSolverMaker = std::function<std::shared_ptr<DirectSolver>()>;
 
 class FlexibleKrylovSolver
 {
@@ -44,8 +43,9 @@ public:
 
 struct SolverExtensions
 {
-  /// Inverts the species blocks in the accelerated iteration, in place of the shared inverses.
-  std::shared_ptr<DirectSolver> block_factorization;
+  /// Makes solvers that invert the species blocks in the accelerated iteration, in place of the
+  /// shared inverses.
+  DirectSolverMaker block_factorization;
   /// Finds Newton's updates, in place of our flexible GMRES.
   std::shared_ptr<FlexibleKrylovSolver> newton_solver;
 };

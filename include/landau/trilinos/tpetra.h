@@ -27,9 +27,8 @@ Teuchos::RCP<MultiVector> view_vector(const Teuchos::RCP<const Map> &map,
 Teuchos::RCP<CrsMatrix> view_matrix(const Teuchos::RCP<const Map> &map,
                                     const SparseMatrix<double> &matrix);
 
-/// A Tpetra::Operator that hands the columns of Tpetra's vectors to @p apply, or for the transpose
-/// to
-/// @p apply_transposed. Only a product that is added to a vector needs one of its own.
+/// A Tpetra::Operator that hands the columns of Tpetra's vectors to @p apply, or for the
+/// transpose to @p apply_transposed. Only a product that is added to a vector needs one of its own.
 Teuchos::RCP<Operator> make_operator(const Teuchos::RCP<const Map> &map, LinearMap apply,
                                      LinearMap apply_transposed = {});
 
