@@ -39,14 +39,6 @@ struct GridSums
   int spacing;
 };
 
-int count_source_rows(const Discretization &discretization)
-{
-  int count = 0;
-  for (const VelocityGrid &grid : discretization.plasma.grids)
-    count += grid.mesh.n_dofs;
-  return count;
-}
-
 template <int n_sets>
 GridSums sum_over_grids(Workspace<double> &storage, const Discretization &discretization,
                         const ConstVector weights, const ConstVector f, const Columns &columns,
@@ -147,9 +139,9 @@ void add_balance_share(const Vector diffusion, const Vector drag, const ConstVec
 }
 } // namespace
 
-void CollisionTerm::begin_step(const Discretization &discretization, const Tile &tile)
+void CollisionTerm::begin_step(const Tile &tile)
 {
-  selected = cache.select(discretization, tile.levels);
+  tile_integrals.reinit(tile);
   const Discretization::Data data = discretization.data;
   const int n = data.n_species;
   const Vector factor_rows = factors = strengths.rows(2 * n + 2 * n * n, tile.columns);
@@ -179,34 +171,8 @@ void CollisionTerm::begin_step(const Discretization &discretization, const Tile 
       });
 }
 
-void CollisionTerm::integrate(const PerPart<Request> &requests,
-                              const Discretization &discretization, const SpeciesLayout &target,
-                              const Columns &columns, const IntegralSum::Mode &mode)
-{
-  for (const int part : {diffusion_part, drag_part})
-    if (requests[part].dst) {
-      integral_sums[part].start(requests[part].dst,
-                                n_components(discretization.data.dim, part) * target.n_points,
-                                count_source_rows(discretization), columns, mode);
-      integral_sums[part].offer_room(requests[part].room);
-    }
-  for (int k = 0; k < discretization.plasma.n_grids(); ++k) {
-    const int grid = (target.grid + k) % discretization.plasma.n_grids();
-    const auto values = [&](const int part) {
-      return requests[part].dst ? requests[part].values(grid) : ConstVector();
-    };
-    if (values(diffusion_part) || values(drag_part))
-      selected[target.grid][grid]->add_to(integral_sums,
-                                          {values(diffusion_part), values(drag_part)});
-  }
-  for (const int part : {diffusion_part, drag_part})
-    if (requests[part].dst)
-      integral_sums[part].finish();
-}
-
-void CollisionTerm::integrate_all(const Vector integrals, const Discretization &discretization,
-                                  const ConstVector f, const Columns &columns,
-                                  const IntegralSum::Mode &mode)
+void CollisionTerm::integrate_all(const Vector integrals, const ConstVector f,
+                                  const Columns &columns, const IntegralSum::Mode &mode)
 {
   // A CPU splits the sums into mirrored classes, which copies them anyway.
   const int n_grids = discretization.plasma.n_grids(),
@@ -221,27 +187,25 @@ void CollisionTerm::integrate_all(const Vector integrals, const Discretization &
     const SpeciesLayout &target = discretization.species[a];
     const Vector diffusion = integrals.from(target.first_integral);
     const Vector drag = diffusion.from(n_symmetric(discretization.data.dim) * target.n_points);
-    const bool has_room = count_source_rows(discretization) <= spacing * target.n_rows;
-    const auto room = [&](const int set) {
-      return has_room ? sums.of(set, target.grid) : Vector();
+    const auto request = [&](const Vector dst, const int set) {
+      return TileIntegrals::Request{dst, sums[set], sums.of(set, target.grid),
+                                    spacing * target.n_rows};
     };
-    integrate({{{diffusion, sums[0], room(0)}, {drag, sums[1], room(1)}}}, discretization, target,
-              columns, mode);
+    tile_integrals.integrate({request(diffusion, 0), request(drag, 1)}, target, columns, mode);
   }
 }
 
-void CollisionTerm::add_coefficients(Coefficients &sum, const Discretization &discretization,
-                                     const Tile &tile, const ConstVector f,
+void CollisionTerm::add_coefficients(Coefficients &sum, const Tile &tile, const ConstVector f,
                                      const Precision precision)
 {
-  integrate_all(sum.integrals(factors), discretization, f, tile.columns, {precision});
+  integrate_all(sum.integrals(factors), f, tile.columns, {precision});
 }
 
-void CollisionTerm::follow_iterate(Coefficients &sum, const Discretization &discretization,
-                                   const Tile &tile, const ConstVector f, const Precision precision)
+void CollisionTerm::follow_iterate(Coefficients &sum, const Tile &tile, const ConstVector f,
+                                   const Precision precision)
 {
   if (!Gemm::rounding_pays)
-    return add_coefficients(sum, discretization, tile, f);
+    return add_coefficients(sum, tile, f);
   const int n_rows = discretization.blocks.n_rows;
   const Vector last = iterates.rows(2 * n_rows, tile.columns), change = last.from(n_rows);
   const bool adds = precision == Precision::single;
@@ -254,14 +218,13 @@ void CollisionTerm::follow_iterate(Coefficients &sum, const Discretization &disc
           team.lanes(last).set(i, value);
         });
       });
-  integrate_all(sum.integrals(factors), discretization, change, tile.columns, {precision, adds});
+  integrate_all(sum.integrals(factors), change, tile.columns, {precision, adds});
 }
 
 // Since U (v − v') = 0, the K with the exact gradient is −Σ_b D_b (x − u_b)/σ_b², which takes only
 // tables of D: one product for a grid with one species, and three or five for all grids with
 // several.
-void CollisionTerm::add_balance_coefficients(Coefficients &sum,
-                                             const Discretization &discretization, const Tile &tile,
+void CollisionTerm::add_balance_coefficients(Coefficients &sum, const Tile &tile,
                                              const ConstVector maxwellians)
 {
   const Vector integrals = sum.integrals(factors);
@@ -283,10 +246,10 @@ void CollisionTerm::add_balance_coefficients(Coefficients &sum,
         (dim == 2 ? sum_over_grids<4> : sum_over_grids<6>)(sources, discretization, shares,
                                                            maxwellians, tile.columns, 1);
 
-    integrate({{{}, {drag, sums[1]}}}, discretization, target, tile.columns);
+    tile_integrals.integrate({{{}, {drag, sums[1]}}}, target, tile.columns);
     bool is_started = false;
     const auto add_share = [&](const auto &values, const BalanceShare &share) {
-      integrate({{{part, values}, {}}}, discretization, target, tile.columns);
+      tile_integrals.integrate({{{part, values}, {}}}, target, tile.columns);
       (dim == 2 ? add_balance_share<2>
                 : add_balance_share<3>)(diffusion, drag, part, share,
                                         discretization.data.velocities + target.first_point,

@@ -31,18 +31,12 @@ IntegralCache::Key::Key(const Discretization &discretization, const std::span<co
                                            : NearField::smoothing;
 }
 
-IntegralCache::Selection IntegralCache::select(const Discretization &discretization,
-                                               const std::span<const int> levels)
+const CollisionIntegral &IntegralCache::get(const Discretization &discretization,
+                                            const std::span<const int> levels, const int target,
+                                            const int source)
 {
-  const int n_grids = discretization.plasma.n_grids();
-  Selection selected(n_grids);
-  for (int t = 0; t < n_grids; ++t)
-    for (int s = 0; s < n_grids; ++s) {
-      const Key key(discretization, levels, t, s);
-      selected[t].push_back(
-          integrals.get(key, [&] { return make_integral(discretization, key); }).get());
-    }
-  return selected;
+  const Key key(discretization, levels, target, source);
+  return *integrals.get(key, [&] { return make_integral(discretization, key); });
 }
 
 double IntegralCache::least_memory(const Discretization &discretization,

@@ -3,15 +3,30 @@
 namespace Landau
 {
 void IntegralSum::start(const Vector new_dst, const int new_n_rows, const int n_source_rows,
-                        const Columns &columns, const Mode &mode)
+                        const Columns &columns, const Mode &mode, const Vector new_room)
 {
   current_columns = columns;
   dst = new_dst;
-  room = {};
+  room = new_room;
   n_rows = new_n_rows;
   is_written = mode.adds;
   gemm.precision = mode.precision;
   capacity = n_source_rows;
+}
+
+void IntegralSum::flush()
+{
+  if (join == nullptr)
+    return;
+  std::array<BlockRow, max_classes> products;
+  for (int s = 0; s < join->n_classes(); ++s)
+    products[s] = {classes[s].tables, classes[s].sources};
+  join->multiply(dst, products, current_columns, std::exchange(is_written, true), gemm, scratch);
+  for (Products &each : classes) {
+    each.tables.clear();
+    each.n_rows = 0;
+  }
+  join = nullptr;
 }
 
 void IntegralSum::finish()
@@ -27,50 +42,23 @@ Vector IntegralSum::result()
   return dst;
 }
 
-Vector IntegralSum::add_product(const DeviceMatrix<double> &table)
+ClassVectors IntegralSum::add_product(const ClassJoin &new_join,
+                                      const std::span<const FactoredMatrix> tables,
+                                      const ConstVector source)
 {
-  if (plain.tables.size() == Gemm::max_blocks)
+  if (join != nullptr && join->directions != new_join.directions)
     flush();
-  return push(plain, table);
-}
-
-void IntegralSum::add_product(const DeviceMatrix<double> &table, const ConstVector x)
-{
-  if (!plain.tables.empty() || x.data != room.data)
-    return assign(add_product(table), table.n_columns, current_columns, x);
-  plain.tables = {&table};
-  plain.sources = room;
-  plain.n_rows = table.n_columns;
-}
-
-std::pair<Vector, Vector> IntegralSum::add_mirrored_product(const DeviceMatrix<double> &even_table,
-                                                            const DeviceMatrix<double> &odd_table,
-                                                            const ButterflyRow *rows)
-{
-  if (even.tables.size() == Gemm::max_blocks)
-    flush();
-  butterfly = rows;
-  return {push(even, even_table), push(odd, odd_table)};
-}
-
-Vector IntegralSum::push(Products &products, const DeviceMatrix<double> &table) const
-{
-  if (products.tables.empty())
-    products.sources = products.storage.rows(capacity, current_columns);
-  products.tables.push_back(&table);
-  return products.sources.from(std::exchange(products.n_rows, products.n_rows + table.n_columns));
-}
-
-void IntegralSum::flush()
-{
-  if (!plain.tables.empty())
-    gemm.multiply(dst, plain.block_row(), current_columns, std::exchange(is_written, true));
-  if (!even.tables.empty())
-    gemm.multiply_butterfly(dst, butterfly, even.block_row(), odd.block_row(), current_columns,
-                            std::exchange(is_written, true));
-  for (Products *products : {&plain, &even, &odd}) {
-    products->tables.clear();
-    products->n_rows = 0;
+  join = &new_join;
+  const bool is_in_place =
+      source.data == room.data && tables.size() == 1 && !tables[0].is_low_rank();
+  ClassVectors rows = {};
+  for (int s = 0; s < join->n_classes(); ++s) {
+    Products &own = classes[s];
+    if (own.tables.empty())
+      own.sources = is_in_place ? room : own.storage.rows(capacity, current_columns);
+    own.tables.push_back(&tables[s].left);
+    rows[s] = own.sources.from(std::exchange(own.n_rows, own.n_rows + tables[s].left.n_columns));
   }
+  return rows;
 }
 } // namespace Landau

@@ -75,7 +75,8 @@ KineticEquation::KineticEquation(const Plasma &plasma)
 }
 
 KineticEquation::KineticEquation(const Plasma &plasma, std::shared_ptr<Shared> shared_parts)
-    : discretization(plasma), shared(std::move(shared_parts)), collisions(shared->integrals),
+    : discretization(plasma), shared(std::move(shared_parts)),
+      collisions(discretization, shared->integrals),
       fixed{Coefficients(discretization), Coefficients(discretization),
             Coefficients(discretization)},
       current(discretization), linearization(discretization)
@@ -103,8 +104,10 @@ int KineticEquation::n_known_vertices() const
 
 void KineticEquation::prepare(const std::span<const int> levels)
 {
+  const int n = discretization.plasma.n_grids();
   if (discretization.plasma.collisions != Collisions::test_particle)
-    shared->integrals.select(discretization, levels);
+    for (int pair = 0; pair < n * n; ++pair)
+      shared->integrals.get(discretization, levels, pair / n, pair % n);
 }
 
 void KineticEquation::set_tile(const Tile &vertices, const ConstVector f)
@@ -148,7 +151,7 @@ void KineticEquation::begin_step()
   }
   Coefficients &all = fixed.back();
   if (plasma.collisions != Collisions::test_particle)
-    collisions.begin_step(discretization, current_tile);
+    collisions.begin_step(current_tile);
 
   if (plasma.corrections || is_linearized()) {
     const int n_rows = discretization.blocks.n_rows;
@@ -161,13 +164,13 @@ void KineticEquation::begin_step()
     balance_collisions(balance, maxwellians);
     if (has_pointwise) {
       balance_diffusion(pointwise_balance, all.data());
-      apply(balance, {balance}, weak_form(0, 1), maxwellians, columns);
+      add(balance, n_rows, columns, pointwise_balance);
     }
   }
   // A(f) f becomes A(M) f + A(f) M − A(M) M.
   if (is_linearized()) {
     add_collisions(balance, 1, maxwellians, maxwellians, columns);
-    collisions.add_coefficients(all, discretization, current_tile, maxwellians);
+    collisions.add_coefficients(all, current_tile, maxwellians);
   }
   current.start(columns, all.data());
   add_terms(current_tile.f, columns);
@@ -204,7 +207,7 @@ void KineticEquation::balance_collisions(const Vector dst, const ConstVector par
       discretization.plasma.collisions == Collisions::test_particle)
     return assign(dst, discretization.blocks.n_rows, columns);
   current.start(columns);
-  collisions.add_balance_coefficients(current, discretization, current_tile, partners);
+  collisions.add_balance_coefficients(current, current_tile, partners);
   for (const std::unique_ptr<CellKernels> &kernel : mesh_kernels)
     kernel->apply_balance(dst, weak_form(0, 1), maxwellians, current_tile.thermal, columns);
 }
@@ -221,7 +224,7 @@ void KineticEquation::add_collisions(const Vector dst, const double step_factor,
                                      const Columns &columns)
 {
   linearization.start(columns);
-  collisions.add_coefficients(linearization, discretization, running_tile(columns), partners);
+  collisions.add_coefficients(linearization, running_tile(columns), partners);
   apply(dst, {dst}, {0, step_factor, current_tile.step, linearization.data()}, f, columns);
 }
 
@@ -229,7 +232,7 @@ void KineticEquation::follow_collisions(const ConstVector f, const Columns &colu
                                         const Precision precision)
 {
   if (discretization.plasma.collisions == Collisions::full)
-    collisions.follow_iterate(current, discretization, running_tile(columns), f, precision);
+    collisions.follow_iterate(current, running_tile(columns), f, precision);
 }
 
 void KineticEquation::evaluate(const Vector dst, const ScaledVector &start,
@@ -273,8 +276,7 @@ void KineticEquation::apply_jacobian(const Vector dst, const WeakForm &form, con
     add_collisions(dst, form.step_factor, maxwellians, src, columns);
   linearize_terms(src, columns);
   if (discretization.plasma.collisions == Collisions::full)
-    collisions.add_coefficients(linearization, discretization, running_tile(columns), src,
-                                precision);
+    collisions.add_coefficients(linearization, running_tile(columns), src, precision);
   add_derivative(dst, linearization.data(), form.step_factor, columns);
 }
 

@@ -98,12 +98,9 @@ public:
     const int size =
         (std::min(all[0].loader.tile_size() / shrink, n_vertices) + n_members - 1) / n_members;
 
-    std::vector<std::pair<const Group *, Vertices>> tiles;
-    for (const Group &group : groups)
-      for (const Vertices vertices : TileLoader::cut(group.vertices, size))
-        tiles.emplace_back(&group, vertices);
+    const std::vector<Group> tiles = all[0].loader.make_tiles(groups, size);
     crew.share(n_members, static_cast<int>(tiles.size()), [&](const int member, const int job) {
-      work(all[member], tiles[job].first->levels, tiles[job].second);
+      work(all[member], tiles[job].levels, tiles[job].vertices);
     });
   }
 
@@ -130,32 +127,6 @@ private:
   std::deque<Worker> all;
 };
 
-int StepReport::n_failed() const
-{
-  return static_cast<int>(
-      std::count_if(vertices.begin(), vertices.end(),
-                    [](const VertexReport &v) { return v.status != Status::converged; }));
-}
-
-int StepReport::n_solved_by(const Rung rung) const
-{
-  return static_cast<int>(
-      std::count_if(vertices.begin(), vertices.end(), [&](const VertexReport &v) {
-        return v.status == Status::converged && v.rung == rung;
-      }));
-}
-
-void StepReport::require_converged(const int first_vertex) const
-{
-  for (std::size_t i = 0; i < vertices.size(); ++i)
-    if (const Status status = vertices[i].status; status != Status::converged)
-      fail("The step failed at vertex ", first_vertex + i, ": the solver ", describe(status),
-           ". The vertex keeps its values. ",
-           status == Status::not_finite
-               ? "Look for a NaN or an infinity in its input."
-               : "Try a shorter step, a looser tolerance, or a grid that fits it better.");
-}
-
 BatchStepper::BatchStepper(const Plasma &plasma) : BatchStepper(plasma, AdditionalData()) {}
 
 BatchStepper::BatchStepper(const Plasma &plasma, const AdditionalData &additional_data)
@@ -178,9 +149,12 @@ StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
 
 StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
                                  const Conditions &conditions, const std::vector<bool> &is_chosen,
-                                 const BatchOperator::ConstValues &guess)
+                                 const Guess &guess)
 {
   batch_operator.validate(batch, step, conditions);
+  const bool has_guess = guess.f.size() > 0;
+  if (has_guess)
+    batch_operator.loader->require_shape(guess.f, batch.n_vertices());
   std::vector<Group> groups = batch_operator.loader->group_by_levels(batch);
   for (Group &group : groups)
     std::erase_if(group.vertices, [&](const int vertex) { return !is_chosen[vertex]; });
@@ -205,9 +179,11 @@ StepReport BatchStepper::advance(const Batch &batch, const PerVertex &step,
         groups, shrink, [&](Worker &worker, const auto levels, const Vertices vertices) {
           TileLoader &loader = worker.loader;
           const Tile tile = loader.load(batch, levels, vertices, conditions, step);
+          const bool uses_guess =
+              has_guess && (guess.fixes_coefficients || rung == data.first_rung);
           const Vector old = loader.gather(0, batch.f),
-                       f = guess.size() > 0 ? loader.gather(1, guess) : old;
-          worker.equation.set_tile(tile, f);
+                       f = uses_guess ? loader.gather(1, guess.f) : old;
+          worker.equation.set_tile(tile, guess.fixes_coefficients ? f : old);
           worker.problem.reinit(old, rung);
           const SolverLadder::Result result =
               worker.ladder.solve(rung, worker.problem, f, tile.columns, data.tolerance);

@@ -22,19 +22,6 @@ Profile sum_background_ions(const Settings &settings)
   return sums;
 }
 
-/// Whether a warm @p background drags on some species otherwise than on a Maxwellian of about its
-/// own temperature.
-bool is_far_from_species(const BackgroundSettings &background, const Settings &settings)
-{
-  for (int vertex = 0; vertex < settings.n_vertices && background.temperature(vertex) > 0; ++vertex)
-    for (const SpeciesSettings &species : settings.species) {
-      const double ratio = species.parallel_temperature(vertex) / background.temperature(vertex);
-      if (!species.is_maxwellian() || std::max(ratio, 1 / ratio) > 10)
-        return true;
-    }
-  return false;
-}
-
 PerVertex upload(const Profile &profile, const VertexRange vertices = {})
 {
   if (profile.is_uniform())
@@ -63,7 +50,6 @@ CaseTerms::CaseTerms(const Case &setup)
     all.push_back(make_background(setup.plasma,
                                   {b.mass, b.charge, upload(b.density), upload(b.temperature)}));
     backgrounds.emplace_back(b.name, all.back());
-    is_stiff = is_stiff || is_far_from_species(b, settings);
   }
   for (int a = 0; a < std::ssize(settings.species); ++a) {
     const SpeciesSettings &species = settings.species[a];
@@ -74,14 +60,11 @@ CaseTerms::CaseTerms(const Case &setup)
       all.push_back(make_loss(a, upload(species.loss_rate)));
     if (species.outflow_speed)
       all.push_back(make_outflow(a, *species.outflow_speed));
-    is_stiff = is_stiff || !species.sources.empty() || species.outflow_speed;
   }
   if (!settings.magnetic_field.is_zero())
     all.push_back(make_synchrotron(upload(settings.magnetic_field)));
   if (settings.avalanche_energy)
     all.push_back(make_avalanche(settings.electrons(), *settings.avalanche_energy));
-  is_stiff = is_stiff || !settings.magnetic_field.is_zero() || settings.avalanche_energy ||
-             (settings.time.is_steady && !all.empty());
 
   if (!settings.current_density.is_zero())
     all.push_back(make_ohms_law(settings.electrons(), upload(settings.current_density),

@@ -1,5 +1,6 @@
 #include <landau/base/error.h>
 #include <landau/base/pack_team.h>
+#include <landau/physics/integral_cache.h>
 #include <landau/simulation/tile_loader.h>
 #include <landau/solvers/status.h>
 
@@ -153,14 +154,36 @@ int TileLoader::tile_size() const
                 : std::clamp((1 << 21) / n_unknowns, 1, 32) * concurrency();
 }
 
-std::vector<std::span<const int>> TileLoader::cut(const std::span<const int> vertices,
-                                                  const int size)
+std::vector<TileLoader::Group> TileLoader::make_tiles(const std::span<const Group> groups,
+                                                      const int size) const
 {
-  const int count = static_cast<int>(vertices.size()),
-            largest = round_up(std::max(size, 1), pack_width);
-  std::vector<std::span<const int>> tiles;
-  for (int begin = 0; begin < count; begin += largest)
-    tiles.push_back(vertices.subspan(begin, std::min(largest, count - begin)));
+  const std::size_t largest = round_up(std::max(size, 1), pack_width);
+  // So many columns take little longer than one. The fast sum has no such slack.
+  const std::size_t largest_joined = IntegralCache::has_only_tables(discretization)
+                                         ? std::min<std::size_t>(largest, on_gpu ? 512 : pack_width)
+                                         : 0;
+  std::vector<Group> tiles, joined;
+  int n_sets = Tile::max_ratio_sets;
+  for (const auto &[levels, vertices] : groups)
+    if (vertices.size() >= largest_joined)
+      for (auto next = vertices.begin(); next != vertices.end();) {
+        const auto begin =
+            std::exchange(next, next + std::min<std::size_t>(largest, vertices.end() - next));
+        tiles.push_back({levels, {begin, next}});
+      }
+    else if (!vertices.empty()) {
+      if (n_sets == Tile::max_ratio_sets ||
+          joined.back().vertices.size() + vertices.size() > largest_joined) {
+        joined.emplace_back();
+        n_sets = 0;
+      }
+      ++n_sets;
+      for (const int vertex : vertices) {
+        joined.back().vertices.push_back(vertex);
+        std::ranges::copy(levels, std::back_inserter(joined.back().levels));
+      }
+    }
+  std::ranges::move(joined, std::back_inserter(tiles));
   return tiles;
 }
 
@@ -214,9 +237,8 @@ void TileLoader::for_each_tile(const Batch &batch, const Conditions &conditions,
                                const std::function<void(const Tile &, std::span<const int>)> &work)
 {
   validate(batch, {}, conditions);
-  for (const Group &group : group_by_levels(batch))
-    for (const std::span<const int> vertices : cut(group.vertices, tile_size()))
-      work(load(batch, group.levels, vertices, conditions), vertices);
+  for (const auto &[levels, vertices] : make_tiles(group_by_levels(batch), tile_size()))
+    work(load(batch, levels, vertices, conditions), vertices);
   Kokkos::fence();
 }
 

@@ -6,7 +6,7 @@ namespace Landau
 {
 namespace
 {
-/// Values of f in one slab, of which there are three copies.
+/// Values of f in one slab, of which there are four copies.
 constexpr int slab_entries = on_gpu ? 1 << 25 : 1 << 21;
 
 /// Ahead of a faint front, which the norm does not see, extrapolation makes f negative.
@@ -50,28 +50,29 @@ std::vector<double> list_values(const PerVertex &values, const int n_vertices)
                                   : std::vector(n_vertices, values.uniform);
 }
 
-/// dst = a + factor × (a − b) at the chosen vertices, for f and the ledger.
-void extrapolate(const Batch &dst, const Batch &a, const Batch &b, const double factor,
-                 const std::vector<bool> &is_chosen)
+/// dst = base + factor × (a − b) at the chosen vertices, for f and the ledger.
+void combine(const Batch &dst, const Batch &base, const double factor, const Batch &a,
+             const Batch &b, const std::vector<bool> &is_chosen)
 {
   const auto flags = to_device("Landau::TimeIntegrator::flags",
                                std::vector<char>(is_chosen.begin(), is_chosen.end()));
   for (const auto array : {&Batch::f, &Batch::ledger}) {
     const int n = (dst.*array).extent_int(1);
     double *out = (dst.*array).data();
-    const double *first = (a.*array).data(), *second = (b.*array).data();
+    const double *start = (base.*array).data(), *first = (a.*array).data(),
+                 *second = (b.*array).data();
     for_each_index(
-        "Landau::TimeIntegrator::extrapolate", static_cast<int>((dst.*array).size()),
+        "Landau::TimeIntegrator::combine", static_cast<int>((dst.*array).size()),
         KOKKOS_LAMBDA(const int k) {
           if (flags(k / n) != 0)
-            out[k] = first[k] + factor * (first[k] - second[k]);
+            out[k] = start[k] + factor * (first[k] - second[k]);
         });
   }
 }
 
 void copy(const Batch &dst, const Batch &src, const std::vector<bool> &is_chosen)
 {
-  extrapolate(dst, src, src, 0, is_chosen);
+  combine(dst, src, 0, src, src, is_chosen);
 }
 
 /// For each vertex, the largest of its species' errors; see AdditionalData::accuracy.
@@ -145,7 +146,7 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
                                   const std::span<VertexReport> reports)
 {
   const int n = batch.n_vertices();
-  if (const std::size_t size = 3 * (batch.f.size() + batch.ledger.size()); storage.size() < size)
+  if (const std::size_t size = 4 * (batch.f.size() + batch.ledger.size()); storage.size() < size)
     storage = allocate<double *>("Landau::TimeIntegrator::states", size);
   double *next = storage.data();
   const auto make_work_space = [&] {
@@ -155,7 +156,8 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
                                           (batch.*array).extent(0), (batch.*array).extent(1));
     return work;
   };
-  const Batch state = make_work_space(), coarse = make_work_space(), fine = make_work_space();
+  const Batch state = make_work_space(), coarse = make_work_space(), fine = make_work_space(),
+              guess = make_work_space();
 
   const std::vector<double> starts = list_values(conditions.time, n),
                             lengths = list_values(interval, n);
@@ -168,7 +170,7 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
       attempt.time[i] += progress[i].done * lengths[i];
       attempt.step[i] *= progress[i].fraction();
     }
-    try_step(attempt, state, coarse, fine, conditions);
+    try_step(attempt, state, coarse, fine, guess, conditions);
     const std::vector<double> errors =
         data.accuracy ? estimate_errors(fine, coarse, stepper.get_operator().discretization())
                       : std::vector<double>(n);
@@ -187,36 +189,35 @@ void TimeIntegrator::advance_slab(const Batch &batch, const PerVertex &interval,
         reports[i].status = Status::iteration_limit;
       }
     }
-    extrapolate(state, fine, coarse, 1, is_accepted);
+    combine(state, fine, 1, fine, coarse, is_accepted);
   }
   copy(batch, state, is_finished);
 }
 
 void TimeIntegrator::try_step(Attempt &attempt, const Batch &state, const Batch &coarse,
-                              const Batch &fine, const Conditions &conditions)
+                              const Batch &fine, const Batch &guess, const Conditions &conditions)
 {
   copy(coarse, state, attempt.is_running);
   copy(fine, state, attempt.is_running);
   if (data.scheme == Scheme::extrapolated_euler) {
-    // Steps of equal length follow each other, so a linear equation keeps its factors.
-    starts_coarse = !starts_coarse;
-    if (starts_coarse)
-      solve(attempt, coarse, 0, 1, conditions);
-    solve(attempt, fine, 0, 0.5, conditions);
-    solve(attempt, fine, 0.5, 0.5, conditions);
-    if (!starts_coarse)
-      solve(attempt, coarse, 0, 1, conditions);
+    // The whole step guides the halves. What the first lies off the chord, the second gains too:
+    // all of it in a slow mode, and less in a faster one.
+    solve(attempt, coarse, 0, 1, conditions);
+    combine(guess, state, 0.5, coarse, state, attempt.is_running);
+    solve(attempt, fine, 0, 0.5, conditions, {guess.f});
+    combine(guess, coarse, 0.8, fine, guess, attempt.is_running);
+    solve(attempt, fine, 0.5, 0.5, conditions, {guess.f});
   } else {
     // The first solve finds where to take what the second holds fixed.
     solve(attempt, coarse, 0, 0.5, conditions);
-    solve(attempt, fine, 0, 0.5, conditions, coarse.f);
+    solve(attempt, fine, 0, 0.5, conditions, {coarse.f, true});
     copy(coarse, state, attempt.is_running);
   }
 }
 
 void TimeIntegrator::solve(Attempt &attempt, const Batch &batch, const double start,
                            const double fraction, Conditions conditions,
-                           const BatchOperator::ConstValues &guess)
+                           const BatchStepper::Guess &guess)
 {
   std::vector<double> time = attempt.time, step = attempt.step;
   for (std::size_t i = 0; i < step.size(); ++i) {

@@ -51,10 +51,11 @@ Integrals sum_over_pairs(const GridPair &pair, const std::vector<double> &f)
   return sums;
 }
 
-/// The mean of @p n_terms equal terms, for @p f in the last of @p n_vertices vertices.
-Integrals integrate(const CollisionIntegral &integral, const GridPair &pair,
-                    const std::vector<double> &f, const int n_vertices = 1, const int n_terms = 1)
+/// The mean of the @p terms, for @p f in the last of @p n_vertices vertices.
+Integrals integrate(const std::vector<const CollisionIntegral *> &terms, const GridPair &pair,
+                    const std::vector<double> &f, const int n_vertices = 1)
 {
+  const int n_terms = static_cast<int>(terms.size());
   const Columns columns = Columns::for_vertices(n_vertices);
   const RandomRows src(pair.source.mesh.n_dofs, columns, 1);
   std::vector<double> values = to_host(src.storage);
@@ -68,8 +69,8 @@ Integrals integrate(const CollisionIntegral &integral, const GridPair &pair,
     dst.emplace_back(n_components(pair.target.mesh.dim, part) * pair.target.n_points(), columns, 2);
     sums[part].start(dst[part].rows, dst[part].n_rows, n_terms * src.n_rows, columns, {});
   }
-  for (int k = 0; k < n_terms; ++k)
-    integral.add_to(sums, {src.rows, src.rows});
+  for (const CollisionIntegral *term : terms)
+    term->add_to(sums, {src.rows, src.rows});
   for (IntegralSum &sum : sums)
     sum.finish();
   return {dst[0].column(n_vertices - 1), dst[1].column(n_vertices - 1)};
@@ -88,11 +89,13 @@ protected:
   static void check(const GridPair &pair)
   {
     const auto integral = make(pair);
+    const CollisionTable plain(pair, false);
     const std::vector<double> f = random_values(pair.source.mesh.n_dofs, 3);
     const Integrals expected = sum_over_pairs(pair, f);
     for (const int n_vertices : {4, 5}) {
-      // More terms than one product takes.
-      const Integrals found = integrate(*integral, pair, f, n_vertices, Gemm::max_blocks + 1);
+      // A term with other mirrors ends a product.
+      const Integrals found =
+          integrate({integral.get(), integral.get(), &plain, integral.get()}, pair, f, n_vertices);
       for (const int part : {diffusion_part, drag_part})
         EXPECT_LT(relative_error(found[part], expected[part]), 2e-12) << pair.ratio;
     }
@@ -101,7 +104,8 @@ protected:
   static std::vector<double> diffusion_of_one(const GridQuadrature &grid)
   {
     const GridPair pair(grid, grid, 1, NearField::self_term);
-    return integrate(*make(pair), pair, std::vector<double>(grid.mesh.n_dofs, 1))[diffusion_part];
+    return integrate({make(pair).get()}, pair,
+                     std::vector<double>(grid.mesh.n_dofs, 1))[diffusion_part];
   }
 
   GridQuadrature coarse{read_test_mesh("graded_q2_l3")}, fine{read_test_mesh("graded_q3_l2")};
@@ -187,12 +191,12 @@ void expect_fast_sum(const GridQuadrature &target, const GridQuadrature &source,
   const GridPair pair(target, source, ratio, near_field);
   const TreeSum direct(pair, nullptr);
   const std::vector<double> f = noisy_bump(source.mesh, width);
-  const Integrals expected = integrate(direct, pair, f);
+  const Integrals expected = integrate({&direct}, pair, f);
   for (const double tolerance : {1e-3, 1e-6}) {
     const BoxSkeleton skeleton(Interaction(target.mesh.dim, -3), tolerance);
     const TreeSum fast(GridPair(target, source, ratio, near_field, -3, tolerance), &skeleton);
     EXPECT_LT(fast.points.n_pairs(), direct.points.n_pairs());
-    const Integrals found = integrate(fast, pair, f);
+    const Integrals found = integrate({&fast}, pair, f);
     for (const int part : {diffusion_part, drag_part}) {
       double error = 0, largest = 0;
       for (std::size_t i = 0; i < found[part].size(); ++i) {

@@ -134,6 +134,45 @@ TEST_P(Stepper, RepeatsItselfExactlyOnASecondUse)
   EXPECT_EQ(to_host(stepped(stepper, states, setup.step).f), first);
 }
 
+TEST_P(Stepper, GivesTheSameAnswerBesideOtherRatiosOfScales)
+{
+  ReferenceCase setup = with_defaults(read_case("tungsten"));
+  setup.plasma.species.resize(3);
+  setup.states.resize(3);
+  BatchStepper stepper = make(setup.plasma);
+  // More sets of ratios than a tile takes, and one of them twice.
+  const int n = 11;
+  const Batch batch = make_batch(setup.plasma, n), alone = make_batch(setup.plasma, n);
+  std::vector<int> levels;
+  for (int vertex = 0; vertex < n; ++vertex)
+    levels.insert(levels.end(), {vertex % 10 / 9, vertex % 10 % 3 - 1, vertex % 10 / 3 % 3 - 1});
+  for (const Batch &each : {batch, alone}) {
+    copy_to_device(each.level.data(), levels.data(), levels.size());
+    stepper.get_operator().initialize(each, narrow_batch(setup.states, n));
+  }
+  stepper.advance(batch, setup.step).require_converged();
+  for (int vertex = 0; vertex < n; ++vertex)
+    stepper.advance(alone.slice(vertex, vertex + 1), setup.step).require_converged();
+  EXPECT_LT(mass_norm_error(stepper.get_operator(), batch.f, alone.f), 1e-12);
+}
+
+TEST_P(Stepper, GetsTheSameAnswerFromAnyGuess)
+{
+  const ReferenceCase setup = with_defaults(read_case("pair"));
+  BatchStepper stepper = make(setup.plasma);
+  const Batch expected = stepped(stepper, setup.states, setup.step);
+  const auto evaluations_from = [&](const BatchOperator::ConstValues &guess) {
+    const Batch batch = initial_batch(stepper.get_operator(), setup.states);
+    const StepReport report = stepper.advance(batch, setup.step, {}, {true}, {guess});
+    EXPECT_LT(mass_norm_error(stepper.get_operator(), batch.f, expected.f), 1e-9);
+    return report.vertices[0].n_evaluations;
+  };
+  EXPECT_LT(evaluations_from(expected.f), evaluations_from({}));
+  const Batch useless = make_batch(setup.plasma, 1);
+  Kokkos::deep_copy(useless.f, NAN);
+  evaluations_from(useless.f);
+}
+
 TEST_P(Stepper, LeavesAFailedVertexAloneAndFinishesTheOthers)
 {
   const ReferenceCase setup = read_case("pair");

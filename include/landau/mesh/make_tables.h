@@ -28,8 +28,7 @@ struct IndexedTables
 ///
 /// All ranks throw an Error with the reason unless
 /// - every mapped cell is an axis-aligned box, in any orientation;
-/// - the element is FE_Q(p), on its default Gauss-Lobatto nodes, and @p quadrature is QGauss(p +
-/// 1);
+/// - the element is FE_Q(p) on Gauss-Lobatto nodes, and @p quadrature is QGauss(p + 1);
 /// - @p constraints are closed and homogeneous, and cover the hanging nodes.
 template <int dim>
 IndexedTables make_tables(const dealii::Mapping<dim> &mapping,

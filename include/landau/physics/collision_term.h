@@ -1,7 +1,7 @@
 #pragma once
 
-#include <landau/physics/integral_cache.h>
 #include <landau/physics/term.h>
+#include <landau/physics/tile_integrals.h>
 
 #include <functional>
 
@@ -16,49 +16,34 @@ namespace Landau
 class CollisionTerm
 {
 public:
-  explicit CollisionTerm(IntegralCache &cache) : cache(cache) {}
+  CollisionTerm(const Discretization &discretization, IntegralCache &cache)
+      : discretization(discretization), tile_integrals(discretization, cache)
+  {
+  }
 
   /// Once a step, before any coefficients.
-  void begin_step(const Discretization &discretization, const Tile &tile);
+  void begin_step(const Tile &tile);
 
   /// The integrals of @p f. They are linear, so those of a direction are their derivative.
-  void add_coefficients(Coefficients &sum, const Discretization &discretization, const Tile &tile,
-                        ConstVector f, Precision precision = Precision::full);
+  void add_coefficients(Coefficients &sum, const Tile &tile, ConstVector f,
+                        Precision precision = Precision::full);
 
   /// The same for the iterates of a solve. With Precision::single it adds the integrals of the
   /// change since the last call to those that @p sum has kept, so the error is relative to that
   /// change.
-  void follow_iterate(Coefficients &sum, const Discretization &discretization, const Tile &tile,
-                      ConstVector f, Precision precision);
+  void follow_iterate(Coefficients &sum, const Tile &tile, ConstVector f, Precision precision);
 
   /// The integrals for the balance on @p maxwellians: D as usual, and the usual K less the one with
   /// −m_b (v − u_b) M_b / T_b in place of ∇M_b.
-  void add_balance_coefficients(Coefficients &sum, const Discretization &discretization,
-                                const Tile &tile, ConstVector maxwellians);
+  void add_balance_coefficients(Coefficients &sum, const Tile &tile, ConstVector maxwellians);
 
 private:
-  /// An integral and what it is taken of on each grid. Either may be null.
-  struct Request
-  {
-    Vector dst;
-    std::function<ConstVector(int grid)> values;
-    /// The target's own values, if the rows after them are free for those of all other grids.
-    Vector room = {};
-  };
-
-  /// At the points of @p target.
-  void integrate(const PerPart<Request> &requests, const Discretization &discretization,
-                 const SpeciesLayout &target, const Columns &columns,
-                 const IntegralSum::Mode &mode = {});
-
   /// At the points of all species.
-  void integrate_all(Vector integrals, const Discretization &discretization, ConstVector f,
-                     const Columns &columns, const IntegralSum::Mode &mode);
+  void integrate_all(Vector integrals, ConstVector f, const Columns &columns,
+                     const IntegralSum::Mode &mode);
 
-  IntegralCache &cache;
-  IntegralCache::Selection selected;
-  PerPart<IntegralSum> integral_sums;
-
+  const Discretization &discretization;
+  TileIntegrals tile_integrals;
   /// Rows [species][D, K], and [species a][D, K][species b].
   Vector factors, weights;
   Workspace<double> strengths{"Landau::CollisionTerm::strengths"};

@@ -13,16 +13,14 @@ namespace Landau
 class IntegralCache
 {
 public:
-  /// As [target grid][source grid].
-  using Selection = std::vector<std::vector<const CollisionIntegral *>>;
+  /// From grid @p source to grid @p target, for the ratio that @p levels give.
+  const CollisionIntegral &get(const Discretization &discretization, std::span<const int> levels,
+                               int target, int source);
 
-  /// Finds or builds those for the ratios that @p levels give.
-  Selection select(const Discretization &discretization, std::span<const int> levels);
-
-  /// Then several threads may call select() and use its integrals.
+  /// Then several threads may call get() and use its integrals.
   static bool has_only_tables(const Discretization &discretization);
 
-  /// The bytes of the tables of full rank that select() makes for all these sets of levels.
+  /// The bytes of the tables of full rank that get() makes for all these sets of levels.
   static double least_memory(const Discretization &discretization,
                              std::span<const std::vector<int>> sets_of_levels);
 

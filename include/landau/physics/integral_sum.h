@@ -1,6 +1,6 @@
 #pragma once
 
-#include <landau/base/gemm.h>
+#include <landau/physics/mirror_classes.h>
 
 namespace Landau
 {
@@ -19,28 +19,25 @@ public:
   };
 
   /// Begins a sum of @p n_rows rows that finish() writes to @p dst. The sources have @p
-  /// n_source_rows rows in all.
-  void start(Vector dst, int n_rows, int n_source_rows, const Columns &columns, const Mode &mode);
-  void finish();
+  /// n_source_rows rows in all. If the first is @p room, as many rows from there on are free for
+  /// them, which saves its copy.
+  void start(Vector dst, int n_rows, int n_source_rows, const Columns &columns, const Mode &mode,
+             Vector room = {});
 
-  /// Tells that all sources fit into the rows from @p source on. If that one comes first, the
-  /// others are put behind it, which saves its copy.
-  void offer_room(const Vector source) { room = source; }
+  /// Makes the products so far, of which there may be Gemm::max_blocks.
+  void flush();
+
+  void finish();
 
   const Columns &columns() const { return current_columns; }
 
   /// The result, to add to.
   Vector result();
 
-  /// Adds table × x, and returns x for the caller to fill.
-  Vector add_product(const DeviceMatrix<double> &table);
-  void add_product(const DeviceMatrix<double> &table, ConstVector x);
-
-  /// The same for the tables of the parts of x that are even and odd in z; see
-  /// Gemm::multiply_butterfly().
-  std::pair<Vector, Vector> add_mirrored_product(const DeviceMatrix<double> &even_table,
-                                                 const DeviceMatrix<double> &odd_table,
-                                                 const ButterflyRow *rows);
+  /// Adds the field whose classes are the left factors of @p tables times the returned rows, which
+  /// the caller fills from @p source.
+  ClassVectors add_product(const ClassJoin &join, std::span<const FactoredMatrix> tables,
+                           ConstVector source);
 
   /// For the use of a CollisionIntegral.
   Gemm gemm;
@@ -49,22 +46,18 @@ public:
 private:
   struct Products
   {
-    BlockRow block_row() const { return {tables, sources}; }
-
     std::vector<const DeviceMatrix<double> *> tables;
     Vector sources;
     int n_rows = 0;
     Workspace<double> storage{"Landau::IntegralSum::products"};
   };
 
-  Vector push(Products &products, const DeviceMatrix<double> &table) const;
-  void flush();
-
   Columns current_columns;
   Vector dst, room;
   int n_rows = 0, capacity = 0;
   bool is_written = false;
-  Products plain, even, odd;
-  const ButterflyRow *butterfly = nullptr;
+  /// Of the products that wait, or null.
+  const ClassJoin *join = nullptr;
+  std::array<Products, max_classes> classes;
 };
 } // namespace Landau

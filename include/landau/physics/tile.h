@@ -8,10 +8,13 @@
 
 namespace Landau
 {
-/// The vertices that are worked on together. They have the same ratios of velocity scales.
-/// Each member has a column for each vertex, and one row unless noted.
+/// The vertices that are worked on together. Each member has a column for each vertex, and one row
+/// unless noted.
 struct Tile
 {
+  /// The most sets of ratios of velocity scales in one tile.
+  static constexpr int max_ratio_sets = 8;
+
   Columns columns;
   /// The number by which the caller knows the vertex.
   Rows<const int> index;
@@ -30,7 +33,8 @@ struct Tile
   /// Rows of ledger_entry(), or null.
   Vector ledger;
 
-  /// Batch::level of one of the vertices, on the host.
+  /// Batch::level on the host, as [vertex][grid], up to a constant for each vertex. Vertices after
+  /// the last one here repeat it.
   std::span<const int> levels;
 
   /// For each Term::background, the rows of Background::weight() for each species, and then one of

@@ -1,36 +1,13 @@
 #pragma once
 
 #include <landau/simulation/batch_operator.h>
+#include <landau/simulation/step_report.h>
 #include <landau/solvers/extensions.h>
 
 #include <cstdint>
 
 namespace Landau
 {
-/// How one vertex fared in one step.
-struct VertexReport
-{
-  /// Anything but Status::converged means that the vertex keeps its input.
-  Status status = Status::iteration_limit;
-  /// The last solver tried.
-  Rung rung = Rung::anderson;
-  /// Residuals and products with the Jacobian, over all solvers tried.
-  int n_evaluations = 0;
-  /// The steps into which a TimeIntegrator cut the interval.
-  int n_steps = 1;
-};
-
-struct StepReport
-{
-  std::vector<VertexReport> vertices;
-
-  int n_failed() const;
-  /// Vertices that converged on @p rung.
-  int n_solved_by(Rung rung) const;
-  /// Throws an Error that names the first failed vertex and the cause, if there is one.
-  void require_converged(int first_vertex = 0) const;
-};
-
 /// Advances the vertices of a batch by backward Euler steps, in the caller's memory.
 ///
 /// The answer for a vertex depends on nothing but that vertex: not on its neighbours, nor on
@@ -60,11 +37,20 @@ public:
   [[nodiscard]] StepReport advance(const Batch &batch, const PerVertex &step,
                                    const Conditions &conditions = {});
 
-  /// The same for the chosen vertices only. A @p guess of the result, unless it is empty, also
-  /// replaces the old state in all that a step holds fixed, such as Coulomb logarithms.
+  /// An estimate of a step's result, in the shape of Batch::f.
+  struct Guess
+  {
+    /// Where the first solver starts, unless it is empty.
+    BatchOperator::ConstValues f;
+    /// Whether it also replaces the old state in all that a step holds fixed, such as Coulomb
+    /// logarithms. All solvers then start from it.
+    bool fixes_coefficients = false;
+  };
+
+  /// The same for the chosen vertices only.
   [[nodiscard]] StepReport advance(const Batch &batch, const PerVertex &step,
                                    const Conditions &conditions, const std::vector<bool> &is_chosen,
-                                   const BatchOperator::ConstValues &guess);
+                                   const Guess &guess);
 
 private:
   AdditionalData data;

@@ -16,7 +16,5 @@ struct CaseTerms
   std::vector<std::shared_ptr<Term>> all;
   /// Those of Settings::all_backgrounds(), with their names.
   std::vector<std::pair<std::string, std::shared_ptr<Term>>> backgrounds;
-  /// Whether one of them takes f or its blocks far from what shared inverses model.
-  bool is_stiff = false;
 };
 } // namespace Landau

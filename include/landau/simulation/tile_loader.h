@@ -12,7 +12,7 @@ namespace Landau
 class TileLoader
 {
 public:
-  /// Vertices whose levels have the same differences.
+  /// Some vertices, and their Tile::levels.
   struct Group
   {
     std::vector<int> levels;
@@ -27,13 +27,15 @@ public:
 
   void require_shape(const DeviceView<const double **> &values, int n_vertices) const;
 
+  /// The vertices of a group have the same ratios of scales.
   std::vector<Group> group_by_levels(const Batch &batch) const;
 
   /// The most vertices in a tile that suits all of the hardware.
   int tile_size() const;
 
-  /// Cuts @p vertices into tiles of @p size, which is rounded up to whole packs.
-  static std::vector<std::span<const int>> cut(std::span<const int> vertices, int size);
+  /// Cuts such @p groups into tiles of @p size, which is rounded up to whole packs, and joins small
+  /// ones.
+  std::vector<Group> make_tiles(std::span<const Group> groups, int size) const;
 
   /// Makes @p vertices the current tile, padded with copies of the last one. Without a @p step the
   /// tile has a step of 1 s and the time of @p conditions.

@@ -46,15 +46,14 @@ private:
 
   /// Leaves the step from @p state as 2 × @p fine − @p coarse.
   void try_step(Attempt &attempt, const Batch &state, const Batch &coarse, const Batch &fine,
-                const Conditions &conditions);
+                const Batch &guess, const Conditions &conditions);
 
   /// Backward Euler over a @p fraction of the step, from the fraction @p start on.
   void solve(Attempt &attempt, const Batch &batch, double start, double fraction,
-             Conditions conditions, const BatchOperator::ConstValues &guess = {});
+             Conditions conditions, const BatchStepper::Guess &guess = {});
 
   BatchStepper &stepper;
   AdditionalData data;
   DeviceView<double *> storage;
-  bool starts_coarse = false;
 };
 } // namespace Landau
