@@ -73,15 +73,14 @@ struct PanelProduct
 
   /// Each thread of a CPU keeps to the block of columns that it has in all other kernels.
   static constexpr int strips_per_block = on_gpu ? 128 : 32 / strip_width;
-  [[maybe_unused]] static constexpr int group_size = RowOfPanels<T>::group_size;
 
   void run(const char *label, const int n_vertices) const
   {
     if constexpr (ColumnSums<T>::max_columns > 0)
       if (n_vertices > 0 && n_vertices <= ColumnSums<T>::max_columns)
         return for_each_index(
-            label, round_up(a.n_panels(), group_size) / group_size,
-            [=, this](const int i) { multiply_narrow(i * group_size, n_vertices); });
+            label, round_up(a.n_panels(), a.group_size) / a.group_size,
+            [=, this](const int i) { multiply_narrow(i * a.group_size, n_vertices); });
     constexpr int block_width = strips_per_block * strip_width;
     for_each_index(label, round_up(n_columns, block_width) / strip_width * a.n_panels(), *this);
   }
@@ -123,6 +122,7 @@ struct PanelProduct
 
   void multiply_narrow(const int first_panel, const int n_vertices) const
   {
+    constexpr int group_size = RowOfPanels<T>::group_size;
     PanelSums<1, T> x[group_size], y[group_size];
     a.narrow_sums(x, first_panel, n_vertices);
     if constexpr (is_butterfly)

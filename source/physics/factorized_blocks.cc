@@ -14,6 +14,7 @@ FactorizedBlocks::FactorizedBlocks(const Discretization &discretization,
 
 void FactorizedBlocks::reinit(const SpeciesBlocks &blocks, const Columns &columns)
 {
+  // Other blocks with the same hash would get a worse preconditioner, and no wrong answer.
   const std::uint64_t fingerprint = blocks.fingerprint();
   const auto fits = [&](const Factors &factors) {
     return factors.n_vertices == columns.n_vertices && factors.fingerprint == fingerprint;

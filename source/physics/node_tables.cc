@@ -150,10 +150,10 @@ void collect(const Vector dst, const ConstVector src, const int n_sources,
         }
         const NodeTables::Place place = places[team.task];
         team.for_each(0, place.rank, [&](const int k) {
-          team.lanes(dst).set(place.first_column + k, factor * make_simd([&](const int lane) {
-                                                        return src(place.first_row + k,
-                                                                   columns[lane]);
-                                                      }));
+          const auto entry = [&](const int lane) {
+            return src(place.first_row + k, columns[lane]);
+          };
+          team.lanes(dst).set(place.first_column + k, factor * make_simd(entry));
         });
       });
 }
