@@ -8,6 +8,7 @@ from validation.program import SOURCE, Run, case, keys
 
 from benchmarks.measuring import Programs, Table, digits
 
+CASES = ("relaxation", "beam", "injection", "runaway", "alphas")
 IONS = ("D", "T", "He", "C6", *(f"W{charge}" for charge in range(14, 29)))
 
 
@@ -35,10 +36,11 @@ def runs(programs: Programs) -> Table:
         "A background and a loss": plain + background + keys("Species e", Loss_rate=100),
         "Linearized": plain + keys(Collisions="linearized"),
         "e alone, in a field": plasma(programs, 128, 0) + keys(Electric_field=0.01),
+        "6 vertices, 3 species": plasma(programs, 6, 2, 2e-5),
         "5 species": plasma(programs, 64, 4, 2e-7),
         "20 species": plasma(programs, 16, 19, 5e-8),
         **{f"Q{p}": plasma(programs, 32, end=5e-7) + keys(Degree=p) for p in (2, 4, 6)},
-        **{f"`{name}`": case(name) for name in ("relaxation", "beam", "injection", "runaway")},
+        **{f"`{name}`": case(name) for name in CASES},
     }
     costs = ["Vertex-steps/s", "Evaluations a step", "µs an evaluation"]
     yield ["", "Vertices", "Set-up, s", "Stepping, s", "Output", *costs]
